@@ -5,6 +5,7 @@
 #include "cobble/base.h"
 #include "cobble/body.h"
 #include "cobble/draw.h"
+#include "cobble/level.h"
 #include "cobble/move.h"
 #include "cobble/query.h"
 #include "cobble/snapshot.h"
