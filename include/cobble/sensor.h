@@ -114,6 +114,7 @@ typedef struct cobble_step_options {
      */
     bool (*hook)(void *context, const cobble_event *event, const cobble_event_details *details);
     void *hook_context;
+    bool wait; /**< Deliver nothing: the events wait for cobble_world_next_event. */
     /**
      * Lends threads: calls task(job, i) for each i below count, on any threads and in any order,
      * and returns when all are done. Tasks never call the allocator. Events do not depend on it.
@@ -133,6 +134,13 @@ COBBLE_API cobble_status cobble_world_step(cobble_world *world, const cobble_ste
 /** More about the event at that index in the last step's list. */
 COBBLE_API cobble_status cobble_event_get_details(cobble_world *world, size_t index,
                                                   cobble_event_details *details);
+
+/**
+ * Delivers the first waiting event, or returns false. Events wait after a step with `wait`, or
+ * when a hook stops delivery; snapshots keep them. The details may be NULL.
+ */
+COBBLE_API bool cobble_world_next_event(cobble_world *world, cobble_event *event,
+                                        cobble_event_details *details);
 
 /** The world owns the items, which last until the next such call. Some may be listed twice. */
 typedef struct cobble_departed {
