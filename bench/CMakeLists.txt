@@ -21,7 +21,7 @@ if(CHIPMUNK_LIBRARY AND CHIPMUNK_INCLUDE_DIR)
   target_link_libraries(cobble-bench PRIVATE ${CHIPMUNK_LIBRARY})
 endif()
 
-find_package(box2d 3 CONFIG QUIET)
+find_package(box2d 3.1 CONFIG QUIET)
 if(box2d_FOUND)
   target_compile_definitions(cobble-bench PRIVATE BENCH_BOX2D)
   target_link_libraries(cobble-bench PRIVATE box2d::box2d)

@@ -10,6 +10,8 @@
 #define BENCH_COUNT(array) (sizeof(array) / sizeof *(array))
 
 /* The suites. */
+void bench_moves(void);
+void bench_rays(void);
 void bench_lua(void);
 
 /* Timing. */

@@ -7,6 +7,8 @@
 #include <sys/stat.h>
 
 static void (*const suites[])(void) = {
+    bench_moves,
+    bench_rays,
     bench_lua,
 };
 
