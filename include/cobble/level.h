@@ -42,6 +42,7 @@ typedef struct cobble_object {
     cobble_object_shape shape;
     double x, y, width, height; /**< The upright box around it, in the world's pixels. */
     double rotation;            /**< Degrees clockwise. The box and the points include it. */
+    bool flipped_x, flipped_y;  /**< A tile object's picture is mirrored. */
     /** In the world's pixels: a polygon's or polyline's, or the corners of a rotated shape. */
     const cobble_vector *points;
     size_t point_count;

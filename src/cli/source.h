@@ -25,4 +25,7 @@ bool cli_source_read(cli_source *source, const char *path, const cli_map_options
 
 void cli_source_close(cli_source *source);
 
+/* The whole of a command of the form "MAP -o FILE". Both return an exit status. */
+int cli_convert(int argc, char **argv, int (*save)(const cobble_level *level, const char *output));
+
 #endif
