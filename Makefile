@@ -1,5 +1,5 @@
-# Short names for the CMake commands. On Debian and Ubuntu each target but `core` first installs
-# the packages that it lacks; INSTALL_PACKAGES=no turns that off.
+# Short names for the CMake commands. On Debian and Ubuntu a target that needs packages first
+# installs the missing ones; INSTALL_PACKAGES=no turns that off.
 PREFIX ?= /usr/local
 CMAKE_FLAGS ?=
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
@@ -11,7 +11,7 @@ cmake -S . -B build/$(1) --log-level=WARNING $(2) $(CMAKE_FLAGS)
 cmake --build build/$(1) --parallel $(JOBS) $(if $(3),--target $(3))
 endef
 
-.PHONY: all core demo test test-platforms lint bench install package clean
+.PHONY: all core amalgamation demo test test-platforms lint bench install package clean
 .NOTPARALLEL:
 
 all:
@@ -20,6 +20,9 @@ all:
 
 core:
 	$(call build,core,-DCOBBLE_BUILD_ALL=OFF)
+
+amalgamation:
+	cmake -DOUT=build/cobble -P cmake/amalgamate.cmake
 
 demo: all
 	@scripts/demo.sh build/release/bin build/demo.png
