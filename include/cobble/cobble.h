@@ -8,6 +8,7 @@
 #include "cobble/level.h"
 #include "cobble/move.h"
 #include "cobble/query.h"
+#include "cobble/resolver.h"
 #include "cobble/sensor.h"
 #include "cobble/snapshot.h"
 #include "cobble/tile.h"
