@@ -42,6 +42,18 @@ static inline int32_t cobble_lowest_bit(uint64_t bits) {
 #endif
 }
 
+/* The number of the highest set bit. There must be one. */
+static inline int32_t cobble_highest_bit(uint64_t bits) {
+#ifdef __GNUC__
+    return 63 - __builtin_clzll(bits);
+#else
+    int32_t number = 0;
+    while (bits >>= 1)
+        number++;
+    return number;
+#endif
+}
+
 /* The lowest `count` bits, for a count of 0 to 63. */
 static inline uint64_t cobble_low_bits(int32_t count) {
     return ((uint64_t)1 << count) - 1;

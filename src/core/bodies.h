@@ -2,6 +2,7 @@
 #ifndef COBBLE_CORE_BODIES_H
 #define COBBLE_CORE_BODIES_H
 
+#include "cobble/body.h"
 #include "memory.h"
 #include "shape.h"
 
@@ -43,7 +44,8 @@ typedef struct cobble_bodies {
     cobble_body_extras *extras;
     uint32_t slots, capacity; /* slots counts the free ones too */
     uint32_t first_free;
-    uint32_t masked; /* how many have a mask */
+    uint32_t masked;  /* how many have a mask */
+    uint32_t layered; /* how many are on a layer */
     uint64_t births;
     /* Names the present contents of traits and extras. No two contents ever share a revision. */
     uint64_t revision;
@@ -78,19 +80,17 @@ static inline cobble_rect cobble_slot_pixels(const cobble_bodies *bodies, uint32
 }
 
 /* Makes room for so many slots. False if out of memory. */
-bool cobble_bodies_reserve(cobble_world *world, uint32_t slots);
-/* Gives up every body's reference to its mask. */
-void cobble_bodies_release_masks(cobble_world *world, const cobble_body_extras *extras,
-                                 uint32_t slots);
-void cobble_bodies_destroy(cobble_world *world);
-uint64_t cobble_bodies_hash(const cobble_world *world, uint64_t hash);
+bool cobble_bodies_reserve(cobble_world *world, cobble_bodies *bodies, uint32_t slots);
+/* There must be room. Masks gain no references. Equal revisions need only their moving parts. */
+void cobble_bodies_copy(cobble_bodies *to, const cobble_bodies *from);
+void cobble_bodies_release_masks(cobble_world *world, const cobble_bodies *bodies);
+void cobble_bodies_destroy(cobble_world *world, cobble_bodies *bodies);
 
-/* Call after any change to a body's traits or extras. */
-void cobble_bodies_revise(cobble_world *world);
 /* Places a body directly, which is not motion. */
 void cobble_slot_place(cobble_world *world, uint32_t slot, cobble_point position);
-
-/* Sorts the world's list of found bodies, oldest first, and hands it out. */
-void cobble_sort_oldest_first(const cobble_world *world, cobble_body *bodies, size_t count);
+/* The box's x and y are the offset. */
+cobble_status cobble_check_collider(cobble_world *world, cobble_box collider);
+/* False if out of memory. A new size removes the mask. */
+bool cobble_slot_resize(cobble_world *world, uint32_t slot, cobble_box collider);
 
 #endif

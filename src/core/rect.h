@@ -13,7 +13,12 @@ typedef struct cobble_rect {
 } cobble_rect;
 
 /* A direction is 2 * axis, plus 1 if it goes toward lower coordinates. */
-typedef enum cobble_way { COBBLE_GO_RIGHT, COBBLE_GO_LEFT, COBBLE_GO_DOWN, COBBLE_GO_UP } cobble_way;
+typedef enum cobble_way {
+    COBBLE_GO_RIGHT,
+    COBBLE_GO_LEFT,
+    COBBLE_GO_DOWN,
+    COBBLE_GO_UP
+} cobble_way;
 
 static inline cobble_way cobble_way_along(int axis, bool backward) {
     return (cobble_way)(2 * axis + backward);
@@ -29,6 +34,12 @@ static inline int32_t cobble_way_sign(cobble_way way) {
 
 static inline cobble_way cobble_way_reversed(cobble_way way) {
     return (cobble_way)(way ^ 1);
+}
+
+/* Points against the direction. */
+static inline cobble_point cobble_way_normal(cobble_way way) {
+    int32_t axis = cobble_way_axis(way), against = -cobble_way_sign(way);
+    return (cobble_point){against * !axis, against * axis};
 }
 
 /* The direction that enters something through that face. */
@@ -62,6 +73,15 @@ static inline bool cobble_rects_overlap(cobble_rect a, cobble_rect b) {
 
 static inline cobble_rect cobble_rect_shifted(cobble_rect r, int32_t dx, int32_t dy) {
     return (cobble_rect){{r.low[0] + dx, r.low[1] + dy}, {r.high[0] + dx, r.high[1] + dy}};
+}
+
+static inline cobble_rect cobble_rect_grown(cobble_rect r, int32_t x, int32_t y) {
+    return (cobble_rect){{r.low[0] - x, r.low[1] - y}, {r.high[0] + x, r.high[1] + y}};
+}
+
+static inline bool cobble_rect_holds(cobble_rect outer, cobble_rect inner) {
+    return (outer.low[0] <= inner.low[0]) & (outer.low[1] <= inner.low[1]) &
+           (inner.high[0] <= outer.high[0]) & (inner.high[1] <= outer.high[1]);
 }
 
 static inline cobble_rect cobble_rect_stepped(cobble_rect r, cobble_way way, int32_t steps) {

@@ -38,6 +38,13 @@ static inline bool cobble_shape_has(const cobble_shape *shape, int32_t x, int32_
     return cobble_shape_first(shape, COBBLE_Y, y, x, x + 1) == x;
 }
 
+typedef struct cobble_run {
+    int32_t from, to;
+} cobble_run;
+
+/* The next run of filled pixels in a row, from x on. With none, it starts at the width. */
+cobble_run cobble_shape_run(const cobble_shape *shape, int32_t y, int32_t x);
+
 /* Whether a pixel of the area, in the shape's own coordinates, is filled. */
 bool cobble_shape_touches(const cobble_shape *shape, cobble_rect area);
 

@@ -1,0 +1,220 @@
+#include "world.h"
+
+/* Bodies up to 4 pixels are class 0, up to 16 class 2, and then each doubling is a class. */
+static uint32_t size_class_of(const cobble_body_traits *traits) {
+    int32_t size = cobble_max(traits->size[0], traits->size[1]);
+    return size <= 4 ? 0 : (uint32_t)cobble_max(2, cobble_highest_bit((uint64_t)size - 1) - 1);
+}
+
+/* A cell is twice as wide as its class's largest body. The bias keeps the numbers positive. */
+static uint32_t grid_cell(int32_t pixel, uint32_t size_class) {
+    return ((uint32_t)pixel + 0x80000000U) >> (size_class + 3);
+}
+
+static uint32_t grid_bucket(const cobble_grid *grid, uint32_t column, uint32_t row) {
+    return (column + row * grid->stride) & (grid->bucket_count - 1);
+}
+
+static uint32_t node_bucket(const cobble_grid *grid, const cobble_index_node *node) {
+    return grid_bucket(grid, grid_cell(node->pixels.low[0], node->size_class),
+                       grid_cell(node->pixels.low[1], node->size_class));
+}
+
+static void link_node(cobble_index_node *nodes, cobble_grid *grid, uint32_t slot) {
+    cobble_index_node *node = &nodes[slot];
+    node->bucket = node_bucket(grid, node);
+    node->previous = COBBLE_NO_SLOT;
+    node->next = grid->buckets[node->bucket];
+    if (node->next != COBBLE_NO_SLOT)
+        nodes[node->next].previous = slot;
+    grid->buckets[node->bucket] = slot;
+}
+
+static void unlink_node(cobble_index_node *nodes, cobble_grid *grid, uint32_t slot) {
+    const cobble_index_node *node = &nodes[slot];
+    *(node->previous == COBBLE_NO_SLOT ? &grid->buckets[node->bucket]
+                                       : &nodes[node->previous].next) = node->next;
+    if (node->next != COBBLE_NO_SLOT)
+        nodes[node->next].previous = node->previous;
+}
+
+static bool grow_grid(cobble_world *world, cobble_grid *grid) {
+    cobble_grid grown = *grid;
+    grown.bucket_count = grid->bucket_count ? grid->bucket_count * 2 : 16;
+    /* Rows a golden section apart spread wide, tall and square crowds alike. */
+    grown.stride = (uint32_t)((uint64_t)grown.bucket_count * 0x61C88647U >> 32) | 1;
+    grown.buckets = cobble_allocate(world, grown.bucket_count * sizeof *grown.buckets);
+    if (!grown.buckets)
+        return false;
+    memset(grown.buckets, 0xFF, grown.bucket_count * sizeof *grown.buckets);
+    cobble_index_node *nodes = world->index.nodes.items;
+    for (uint32_t bucket = 0; bucket < grid->bucket_count; bucket++) {
+        for (uint32_t slot = grid->buckets[bucket], next; slot != COBBLE_NO_SLOT; slot = next) {
+            next = nodes[slot].next;
+            link_node(nodes, &grown, slot);
+        }
+    }
+    cobble_release(world, grid->buckets, grid->bucket_count * sizeof *grid->buckets);
+    *grid = grown;
+    return true;
+}
+
+bool cobble_index_reserve(cobble_world *world, uint32_t slot, const cobble_body_traits *traits) {
+    cobble_index *index = &world->index;
+    if (!cobble_index_covers(index, traits->layer))
+        return true;
+    cobble_grid *grid = &index->grids[traits->layer][size_class_of(traits)];
+    return COBBLE_RESERVE(world, index->nodes, (size_t)slot + 1) &&
+           (grid->count * 2 < grid->bucket_count || grow_grid(world, grid));
+}
+
+void cobble_index_insert(cobble_world *world, uint32_t slot) {
+    cobble_index *index = &world->index;
+    const cobble_body_traits *traits = &world->bodies.traits[slot];
+    if (!cobble_index_covers(index, traits->layer))
+        return;
+    cobble_index_node *node = &index->nodes.items[slot];
+    node->pixels = cobble_slot_pixels(&world->bodies, slot);
+    node->size_class = size_class_of(traits);
+    cobble_grid *grid = &index->grids[traits->layer][node->size_class];
+    link_node(index->nodes.items, grid, slot);
+    grid->count++;
+    for (int axis = 0; axis < 2; axis++)
+        grid->largest[axis] = cobble_max(grid->largest[axis], cobble_max(traits->size[axis], 1));
+    index->classes[traits->layer] |= 1U << node->size_class;
+    index->occupied |= (cobble_layers)1 << traits->layer;
+}
+
+void cobble_index_remove(cobble_world *world, uint32_t slot) {
+    cobble_index *index = &world->index;
+    int layer = world->bodies.traits[slot].layer;
+    if (!cobble_index_covers(index, layer))
+        return;
+    uint32_t size_class = index->nodes.items[slot].size_class;
+    cobble_grid *grid = &index->grids[layer][size_class];
+    unlink_node(index->nodes.items, grid, slot);
+    if (--grid->count)
+        return;
+    index->classes[layer] &= ~(1U << size_class);
+    if (!index->classes[layer])
+        index->occupied &= ~((cobble_layers)1 << layer);
+}
+
+static void clear_layers(cobble_index *index, cobble_layers layers) {
+    for (cobble_layers left = layers & index->occupied; left; left &= left - 1) {
+        int layer = cobble_lowest_bit(left);
+        for (; index->classes[layer]; index->classes[layer] &= index->classes[layer] - 1) {
+            cobble_grid *grid = &index->grids[layer][cobble_lowest_bit(index->classes[layer])];
+            memset(grid->buckets, 0xFF, grid->bucket_count * sizeof *grid->buckets);
+            grid->count = 0;
+        }
+    }
+    index->occupied &= ~layers;
+    index->has_unlayered = false;
+}
+
+void cobble_index_update(cobble_world *world, uint32_t slot) {
+    cobble_index *index = &world->index;
+    int layer = world->bodies.traits[slot].layer;
+    /* By then the upkeep has cost as much as indexing them all again would. */
+    if (layer == COBBLE_UNLAYERED && index->has_unlayered &&
+        ++index->unasked_moves > 4 * world->bodies.capacity)
+        clear_layers(index, COBBLE_NO_LAYER);
+    if (!cobble_index_covers(index, layer))
+        return;
+    cobble_index_node *node = &index->nodes.items[slot];
+    cobble_grid *grid = &index->grids[layer][node->size_class];
+    node->pixels = cobble_slot_pixels(&world->bodies, slot);
+    if (node_bucket(grid, node) != node->bucket) {
+        unlink_node(index->nodes.items, grid, slot);
+        link_node(index->nodes.items, grid, slot);
+    }
+}
+
+bool cobble_index_ask_for(cobble_world *world, cobble_layers layers) {
+    cobble_index *index = &world->index;
+    const cobble_bodies *bodies = &world->bodies;
+    if (!(layers & COBBLE_NO_LAYER))
+        return true;
+    index->unasked_moves = 0;
+    if (index->has_unlayered)
+        return true;
+    index->has_unlayered = true;
+    for (uint32_t slot = 0; slot < bodies->slots; slot++) {
+        if (!cobble_slot_alive(bodies, slot) || bodies->traits[slot].layer != COBBLE_UNLAYERED)
+            continue;
+        if (!cobble_index_reserve(world, slot, &bodies->traits[slot])) {
+            clear_layers(index, COBBLE_NO_LAYER);
+            return false;
+        }
+        cobble_index_insert(world, slot);
+    }
+    return true;
+}
+
+void cobble_index_refill(cobble_world *world) {
+    clear_layers(&world->index, COBBLE_ALL_LAYERS);
+    for (uint32_t slot = 0; world->bodies.layered && slot < world->bodies.slots; slot++)
+        if (cobble_slot_alive(&world->bodies, slot))
+            cobble_index_insert(world, slot);
+}
+
+void cobble_index_destroy(cobble_world *world) {
+    for (int layer = 0; layer <= COBBLE_UNLAYERED; layer++) {
+        for (int size_class = 0; size_class < COBBLE_SIZE_CLASSES; size_class++) {
+            cobble_grid *grid = &world->index.grids[layer][size_class];
+            cobble_release(world, grid->buckets, grid->bucket_count * sizeof *grid->buckets);
+        }
+    }
+    COBBLE_RELEASE(world, world->index.nodes);
+}
+
+static bool search_grid(const cobble_index *index, const cobble_grid *grid, uint32_t size_class,
+                        cobble_rect area, cobble_slot_visitor *visit, void *context) {
+    uint32_t left = grid_cell(area.low[0] - grid->largest[0] + 1, size_class);
+    uint32_t top = grid_cell(area.low[1] - grid->largest[1] + 1, size_class);
+    uint32_t columns = grid_cell(area.high[0] - 1, size_class) - left + 1;
+    uint32_t rows = grid_cell(area.high[1] - 1, size_class) - top + 1;
+    bool reads_all = (uint64_t)columns * rows >= grid->bucket_count;
+    if (reads_all) {
+        columns = grid->bucket_count;
+        rows = 1;
+    }
+    for (uint32_t row = top; row < top + rows; row++) {
+        for (uint32_t column = left; column < left + columns; column++) {
+            uint32_t slot = grid->buckets[grid_bucket(grid, column, row)];
+            for (; slot != COBBLE_NO_SLOT; slot = index->nodes.items[slot].next) {
+                cobble_rect pixels = index->nodes.items[slot].pixels;
+                /* Cells of two rows may share a bucket, and a body is visited only once. */
+                if (cobble_rects_overlap(pixels, area) &&
+                    (reads_all || grid_cell(pixels.low[1], size_class) == row) &&
+                    visit(context, slot))
+                    return true;
+            }
+        }
+    }
+    return false;
+}
+
+bool cobble_index_search(const cobble_index *index, cobble_layers layers, cobble_rect area,
+                         cobble_slot_visitor *visit, void *context) {
+    for (layers &= index->occupied; layers; layers &= layers - 1) {
+        int layer = cobble_lowest_bit(layers);
+        for (uint32_t classes = index->classes[layer]; classes; classes &= classes - 1) {
+            uint32_t size_class = (uint32_t)cobble_lowest_bit(classes);
+            if (search_grid(index, &index->grids[layer][size_class], size_class, area, visit,
+                            context))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool is_other_slot(void *self, uint32_t slot) {
+    return slot != *(uint32_t *)self;
+}
+
+bool cobble_index_has_other(const cobble_index *index, cobble_layers layers, uint32_t self,
+                            cobble_rect area) {
+    return cobble_index_search(index, layers, area, is_other_slot, &self);
+}

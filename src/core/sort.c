@@ -1,0 +1,45 @@
+#include "sort.h"
+
+#include <string.h>
+
+enum { FEW_TO_SORT = 32 };
+
+static void sort_by_insertion(cobble_keyed *items, size_t count) {
+    for (size_t i = 1; i < count; i++) {
+        cobble_keyed item = items[i];
+        size_t at = i;
+        for (; at > 0 && items[at - 1].key > item.key; at--)
+            items[at] = items[at - 1];
+        items[at] = item;
+    }
+}
+
+static void sort_by_byte(cobble_keyed *items, cobble_keyed *spare, size_t count, int shift) {
+    uint32_t starts[257] = {0};
+    for (size_t i = 0; i < count; i++)
+        starts[(items[i].key >> shift & 255) + 1]++;
+    for (int byte = 0; byte < 256; byte++)
+        starts[byte + 1] += starts[byte];
+    for (size_t i = 0; i < count; i++)
+        spare[starts[items[i].key >> shift & 255]++] = items[i];
+    memcpy(items, spare, count * sizeof *items);
+}
+
+bool cobble_sort(cobble_world *world, cobble_keyed_array *array, size_t first) {
+    size_t count = array->count - first;
+    if (count <= FEW_TO_SORT) {
+        if (count > 1)
+            sort_by_insertion(array->items + first, count);
+        return true;
+    }
+    if (!COBBLE_RESERVE(world, *array, array->count + count))
+        return false;
+    cobble_keyed *items = array->items + first;
+    uint64_t differing = 0;
+    for (size_t i = 0; i < count; i++)
+        differing |= items[i].key ^ items[0].key;
+    for (int shift = 0; shift < 64; shift += 8)
+        if (differing >> shift & 255)
+            sort_by_byte(items, items + count, count, shift);
+    return true;
+}
