@@ -13,6 +13,8 @@ void cobble_sensing_destroy(cobble_world *world);
 
 /* Called before a body takes the slot. False if out of memory, and then it is not added. */
 bool cobble_sensing_body_adding(cobble_world *world, uint32_t slot);
+/* Called once the body is in the slot. */
+void cobble_sensing_body_added(cobble_world *world, uint32_t slot);
 /* Called while the body is still alive. It cannot fail. */
 void cobble_sensing_body_removing(cobble_world *world, uint32_t slot);
 void cobble_sensing_body_retyped(cobble_world *world, uint32_t slot, cobble_type old_type);

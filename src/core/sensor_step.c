@@ -1,0 +1,250 @@
+/* The step, and the delivery of its events. */
+#include "sensor_state.h"
+
+typedef struct step_job {
+    cobble_world *world;
+    const cobble_step_options *options;
+    size_t pages;
+    int32_t tasks;
+} step_job;
+
+static bool prepare_workers(cobble_world *world, size_t count) {
+    cobble_sensing *sensing = world->sensing;
+    while (sensing->workers.count < count)
+        if (!COBBLE_APPEND(world, sensing->workers, (cobble_worker){0}))
+            return false;
+    for (size_t i = 0; i < count; i++) {
+        cobble_worker *worker = &sensing->workers.items[i];
+        if (!COBBLE_RESERVE_SPARE(world, worker->stamps, sensing->targets.count))
+            return false;
+        memset(worker->stamps.items + worker->stamps.count, 0,
+               worker->stamps.capacity - worker->stamps.count);
+        worker->stamps.count = worker->stamps.capacity;
+    }
+    return true;
+}
+
+/* Tasks take the pages in turn, which spreads the work evenly and keeps each on one core. */
+static bool check_share(const step_job *job, int32_t index, bool may_allocate) {
+    cobble_sensing *sensing = job->world->sensing;
+    /* A copy, so that threads do not write to one cache line. */
+    cobble_worker worker = sensing->workers.items[index];
+    bool done = true;
+    for (size_t i = (size_t)index; i < job->pages && (done || !may_allocate);
+         i += (size_t)job->tasks)
+        if (sensing->pages.items[i].any_due && !sensing->pages.items[i].checked)
+            done &= cobble_check_page(job->world, i, &worker, may_allocate);
+    sensing->workers.items[index] = worker;
+    return done;
+}
+
+static void check_task(void *job, int32_t index) {
+    (void)check_share(job, index, false);
+}
+
+/* Pages that need more memory are left by the tasks, and done on this thread. */
+static bool check_pages(step_job *job) {
+    if (job->tasks > 1)
+        job->options->parallel_for(job->options->parallel_context, check_task, job, job->tasks);
+    for (int32_t i = 0; i < job->tasks; i++)
+        if (!check_share(job, i, true))
+            return false;
+    return true;
+}
+
+/* Gives each page its place in the list, after the events that are still waiting. */
+static bool reserve_events(const step_job *job) {
+    cobble_sensing *sensing = job->world->sensing;
+    size_t events = sensing->events.count - sensing->delivered;
+    size_t distances = 0;
+    for (size_t i = 0; i < job->pages; i++) {
+        cobble_sensor_page *page = &sensing->pages.items[i];
+        if (!page->any_due)
+            continue;
+        page->first_event = events;
+        if (page->distances.count)
+            distances = events + page->distances.count;
+        events += page->changes.count;
+    }
+    return COBBLE_RESERVE(job->world, sensing->events, events) &&
+           COBBLE_RESERVE(job->world, sensing->distances, distances);
+}
+
+static void drop_delivered(cobble_sensing *sensing) {
+    size_t dropped = sensing->delivered;
+    sensing->delivered = 0;
+    sensing->events.count -= dropped;
+    sensing->distances.count -= cobble_smaller(dropped, sensing->distances.count);
+    if (sensing->events.count)
+        memmove(sensing->events.items, sensing->events.items + dropped,
+                sensing->events.count * sizeof(cobble_event));
+    if (sensing->distances.count)
+        memmove(sensing->distances.items, sensing->distances.items + dropped,
+                sensing->distances.count * sizeof(cobble_distances));
+}
+
+static void write_events(cobble_sensing *sensing, size_t number) {
+    const cobble_sensor_page *page = &sensing->pages.items[number];
+    const uint32_t *changes = page->changes.items;
+    for (size_t i = 0, count = page->changes.count; i < count; i++) {
+        uint32_t index = (uint32_t)number * COBBLE_PAGE_SENSORS + (changes[i] >> COBBLE_ID_BITS) % COBBLE_PAGE_SENSORS;
+        cobble_target *target = &sensing->targets.items[changes[i] % COBBLE_MAX_IDS];
+        uint32_t kind = changes[i] >> COBBLE_KIND_SHIFT;
+        sensing->events.items[page->first_event + i] = (cobble_event){
+            (cobble_event_kind)kind, cobble_sensor_handle(sensing, index), target->body};
+        target->holders += COBBLE_STEP - kind; /* one more for an enter, one fewer for a leave */
+    }
+    sensing->events.count = page->first_event + page->changes.count;
+    if (page->distances.count) {
+        cobble_distances_pad(&sensing->distances, page->first_event);
+        memcpy(sensing->distances.items + page->first_event, page->distances.items,
+               page->distances.count * sizeof(cobble_distances));
+        sensing->distances.count += page->distances.count;
+    }
+}
+
+/* The swept sensors that have checked start their next sweep here. */
+static void renew_outsets(cobble_world *world, size_t number) {
+    cobble_sensing *sensing = world->sensing;
+    for (uint32_t i = 0; i < cobble_page_sensors(sensing, number); i++) {
+        cobble_sensor_slot *sensor = &sensing->sensors.items[number * COBBLE_PAGE_SENSORS + i];
+        uint32_t old = sensor->outset;
+        if (old != COBBLE_NONE && sensing->pages.items[number].due[i]) {
+            sensor->outset = cobble_outset_join(world);
+            cobble_outset_leave(sensing, old);
+        }
+    }
+}
+
+/* Nothing that a game can see changes before this, and nothing here can fail. */
+static void commit_step(const step_job *job) {
+    cobble_sensing *sensing = job->world->sensing;
+    drop_delivered(sensing);
+    if (!sensing->events.count)
+        cobble_sensors_release(sensing);
+    sensing->header.steps++;
+    for (size_t i = 0; i < job->pages; i++) {
+        cobble_sensor_page *page = &sensing->pages.items[i];
+        if (!page->any_due)
+            continue;
+        page->current = !page->current;
+        write_events(sensing, i);
+        if (page->any_swept)
+            renew_outsets(job->world, i);
+    }
+    cobble_targets_release(sensing);
+}
+
+static bool make_checks(cobble_world *world, const cobble_step_options *options) {
+    step_job job = {world, options, cobble_pages_for(world->sensing->sensors.count), 1};
+    if (!cobble_plan_step(world))
+        return false;
+    if (options->parallel_for && world->sensing->channels.count)
+        job.tasks = cobble_clamp(options->threads, 1, (int32_t)job.pages);
+    if (!prepare_workers(world, (size_t)job.tasks) || !check_pages(&job) || !reserve_events(&job))
+        return false;
+    commit_step(&job);
+    return true;
+}
+
+static cobble_event_details details_of(const cobble_sensing *sensing, size_t index) {
+    const cobble_sensor_slot *sensor =
+        &sensing->sensors.items[sensing->events.items[index].sensor.index];
+    cobble_distances distances = cobble_event_distances(sensing, index);
+    return (cobble_event_details){sensor->owner, sensor->user_data, distances.to_other,
+                                  distances.to_border, distances.overlap};
+}
+
+bool cobble_world_next_event(cobble_world *world, cobble_event *event,
+                             cobble_event_details *details) {
+    cobble_sensing *sensing = world->sensing;
+    if (!sensing || world->busy || sensing->delivered == sensing->events.count)
+        return false;
+    if (event)
+        *event = sensing->events.items[sensing->delivered];
+    if (details)
+        *details = details_of(sensing, sensing->delivered);
+    sensing->delivered++;
+    return true;
+}
+
+static void deliver_to_hook(cobble_world *world, const cobble_step_options *options) {
+    cobble_sensing *sensing = world->sensing;
+    cobble_event event;
+    cobble_event_details details;
+    sensing->in_hook = true;
+    sensing->restored = false;
+    bool goes_on = true;
+    while (goes_on && !sensing->restored && cobble_world_next_event(world, &event, &details))
+        goes_on = options->hook(options->hook_context, &event, &details);
+    sensing->in_hook = false;
+}
+
+cobble_status cobble_world_step(cobble_world *world, const cobble_step_options *options,
+                                cobble_event_list *events) {
+    const cobble_step_options chosen = options ? *options : (cobble_step_options){0};
+    cobble_sensing *sensing = world->sensing;
+    cobble_event_list list = {NULL, 0};
+    COBBLE_TRY(cobble_check_idle(world));
+    COBBLE_TRY(cobble_check_range(world, "threads", chosen.threads, 0, COBBLE_MAX_THREADS));
+    if (sensing && sensing->in_hook)
+        return cobble_fail(world, COBBLE_BUSY, "a hook cannot step the world");
+    if (sensing && sensing->started) {
+        if (!make_checks(world, &chosen))
+            return cobble_out_of_memory(world);
+        if (chosen.hook && !chosen.wait)
+            deliver_to_hook(world, &chosen);
+        else if (!chosen.wait)
+            sensing->delivered = sensing->events.count;
+        list = (cobble_event_list){sensing->events.items, sensing->delivered};
+    }
+    if (events)
+        *events = list;
+    return COBBLE_OK;
+}
+
+cobble_status cobble_event_get_details(cobble_world *world, size_t index,
+                                       cobble_event_details *details) {
+    COBBLE_TRY(cobble_check_given(world, details, "details"));
+    if (!world->sensing || index >= world->sensing->delivered)
+        return cobble_fail(world, COBBLE_BAD_ARGUMENT, "the last step has no event at that index");
+    *details = details_of(world->sensing, index);
+    return COBBLE_OK;
+}
+
+static bool list_if_removed(cobble_world *world, cobble_body body) {
+    return cobble_bodies_hold(&world->bodies, body) ||
+           COBBLE_APPEND(world, world->sensing->departed_bodies, body);
+}
+
+static bool list_departed(cobble_world *world) {
+    cobble_sensing *sensing = world->sensing;
+    const cobble_target *targets = sensing->targets.items;
+    const cobble_sensor_slot *sensors = sensing->sensors.items;
+    bool any_waiting = sensing->delivered < sensing->events.count;
+    bool fits = true;
+    sensing->departed_bodies.count = sensing->departed_sensors.count = 0;
+    for (uint32_t id = sensing->header.removed_id; id != COBBLE_NONE; id = targets[id].next)
+        fits = fits && list_if_removed(world, targets[id].body);
+    for (size_t i = sensing->delivered; i < sensing->events.count; i++)
+        fits = fits && list_if_removed(world, sensing->events.items[i].other);
+    for (uint32_t i = sensing->header.removed_sensor; i != COBBLE_NONE; i = sensors[i].next)
+        if (any_waiting || cobble_hold_of(sensing, i).count)
+            fits = fits && list_if_removed(world, sensors[i].owner) &&
+                   COBBLE_APPEND(world, sensing->departed_sensors, cobble_sensor_handle(sensing, i));
+    return fits;
+}
+
+cobble_status cobble_world_departed(cobble_world *world, cobble_departed *departed) {
+    const cobble_sensing *sensing = world->sensing;
+    COBBLE_TRY(cobble_check_given(world, departed, "departed"));
+    if (!sensing || !sensing->started) {
+        *departed = (cobble_departed){NULL, 0, NULL, 0};
+        return COBBLE_OK;
+    }
+    if (!list_departed(world))
+        return cobble_out_of_memory(world);
+    *departed = (cobble_departed){sensing->departed_bodies.items, sensing->departed_bodies.count,
+                                  sensing->departed_sensors.items, sensing->departed_sensors.count};
+    return COBBLE_OK;
+}
