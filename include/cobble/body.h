@@ -68,6 +68,9 @@ COBBLE_API cobble_status cobble_body_configure(cobble_world *world, cobble_body 
 COBBLE_API cobble_status cobble_body_set_mask(cobble_world *world, cobble_body body,
                                               const uint8_t *mask);
 
+/** Writes the collider's width by height pixels as 1 and 0. Without a mask, all are 1. */
+COBBLE_API cobble_status cobble_body_get_mask(cobble_world *world, cobble_body body, uint8_t *mask);
+
 /** Each part is above -1 and below 1. Zeroes clear the remainders. */
 COBBLE_API cobble_status cobble_body_set_remainder(cobble_world *world, cobble_body body, double x,
                                                    double y);

@@ -291,6 +291,14 @@ cobble_status cobble_body_set_mask(cobble_world *world, cobble_body body, const 
     return COBBLE_OK;
 }
 
+cobble_status cobble_body_get_mask(cobble_world *world, cobble_body body, uint8_t *mask) {
+    COBBLE_TRY(cobble_check_body(world, body));
+    COBBLE_TRY(cobble_check_given(world, mask, "mask"));
+    const int32_t *size = world->bodies.traits[body.index].size;
+    cobble_shape_unpack(world->bodies.extras[body.index].mask, size[0], size[1], mask);
+    return COBBLE_OK;
+}
+
 static int32_t remainder_of(double fraction) {
     return cobble_clamp((int32_t)cobble_subpixels(fraction), 1 - COBBLE_SUBPIXELS,
                         COBBLE_SUBPIXELS - 1);

@@ -54,7 +54,7 @@ void cobble_cast_stretches(cobble_cast *cast, cobble_stretch_visitor *visit, voi
             length /= 2;
             continue;
         }
-        length = visit(context, area) ? shortest : 2 * length;
+        length = visit(context, area) ? shortest : 2 * cobble_min(length, COBBLE_MAX_DISTANCE);
         from = to;
     }
 }

@@ -55,8 +55,8 @@ static inline cobble_progress cobble_path_end(const cobble_path *path) {
     return (cobble_progress){{path->span[0], path->span[1]}, COBBLE_X};
 }
 
-static inline int32_t cobble_progress_steps(cobble_progress progress) {
-    return progress.done[0] + progress.done[1];
+static inline int64_t cobble_progress_steps(cobble_progress progress) {
+    return (int64_t)progress.done[0] + progress.done[1];
 }
 
 static inline cobble_rect cobble_box_on_path(const cobble_path *path, cobble_rect box,
@@ -74,7 +74,7 @@ static inline cobble_progress cobble_path_entry(const cobble_path *path, const c
         return cobble_path_end(path);
     if (!(x | y))
         return cobble_progress_at(path, 0, 0);
-    int axis = !x | ((y != 0) & cobble_x_comes_first(path, x, y));
+    int axis = (x == 0) | ((y != 0) & cobble_x_comes_first(path, x, y));
     return cobble_before_step(path, axis, axis ? y : x);
 }
 
@@ -102,7 +102,7 @@ void cobble_cast_stretches(cobble_cast *cast, cobble_stretch_visitor *visit, voi
 void cobble_cast_run(cobble_cast *cast);
 
 static inline bool cobble_cast_stopped(const cobble_cast *cast) {
-    return cobble_progress_steps(cast->stop) < cast->path.span[0] + cast->path.span[1];
+    return cobble_progress_steps(cast->stop) < cobble_progress_steps(cobble_path_end(&cast->path));
 }
 
 static inline cobble_hit cobble_cast_hit(const cobble_cast *cast) {

@@ -1,5 +1,6 @@
 #include "findings.h"
 #include "path.h"
+#include "sensor_detect.h"
 
 #include <math.h>
 
@@ -13,11 +14,6 @@ typedef struct query {
     bool wants_tiles, met_any, out_of_memory;
     uint32_t nearest;
 } query;
-
-static int64_t squared_limit_of(double radius) {
-    double squared = radius * radius;
-    return (int64_t)squared + (squared > (double)(int64_t)squared || (radius > 0 && squared == 0));
-}
 
 /* From a point to the blocker's nearest pixel, if that is below the limit; else the limit. */
 static int64_t squared_distance_to(const cobble_blocker *blocker, int32_t x, int32_t y,
@@ -182,7 +178,7 @@ static cobble_status read_area(query *search, const cobble_area *area) {
         search->bounds = cobble_rect_of(area->x, area->y, area->width, area->height);
     } else if (area->kind != COBBLE_AREA_POINT) {
         COBBLE_TRY(cobble_check_range(world, "radius", area->radius, 0, COBBLE_MAX_COORDINATE));
-        search->squared_limit = squared_limit_of(area->radius);
+        search->squared_limit = cobble_squared_limit(area->radius);
         search->bounds =
             cobble_rect_grown(search->bounds, (int32_t)area->radius, (int32_t)area->radius);
     }

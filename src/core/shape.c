@@ -58,6 +58,12 @@ void cobble_shape_release(cobble_world *world, cobble_shape *shape) {
         cobble_release(world, shape, (size_t)shape_block_size(shape));
 }
 
+void cobble_shape_unpack(const cobble_shape *shape, int32_t width, int32_t height, uint8_t *mask) {
+    for (int32_t y = 0; y < height; y++)
+        for (int32_t x = 0; x < width; x++)
+            *mask++ = !shape || cobble_shape_has(shape, x, y);
+}
+
 cobble_run cobble_shape_run(const cobble_shape *shape, int32_t y, int32_t x) {
     int32_t from = cobble_shape_first(shape, COBBLE_Y, y, x, shape->size[0]), to = from;
     while (to < shape->size[0] && cobble_shape_has(shape, to, y))

@@ -38,6 +38,9 @@ static inline bool cobble_shape_has(const cobble_shape *shape, int32_t x, int32_
     return cobble_shape_first(shape, COBBLE_Y, y, x, x + 1) == x;
 }
 
+/* Writes a byte for each pixel. NULL is a shape that is all filled. */
+void cobble_shape_unpack(const cobble_shape *shape, int32_t width, int32_t height, uint8_t *mask);
+
 typedef struct cobble_run {
     int32_t from, to;
 } cobble_run;

@@ -196,9 +196,7 @@ cobble_status cobble_tile_get_mask(cobble_world *world, int32_t id, uint8_t *mas
     if (!kind)
         return fail_undefined_tile(world, id);
     COBBLE_TRY(cobble_check_given(world, mask, "mask"));
-    for (int32_t y = 0; y < world->def.tile_height; y++)
-        for (int32_t x = 0; x < world->def.tile_width; x++)
-            *mask++ = !kind->shape || cobble_shape_has(kind->shape, x, y);
+    cobble_shape_unpack(kind->shape, world->def.tile_width, world->def.tile_height, mask);
     return COBBLE_OK;
 }
 

@@ -1,5 +1,7 @@
 #include "world.h"
 
+#include "lanes.h"
+
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -74,16 +76,6 @@ static cobble_status check_world_def(const cobble_world_def *def, cobble_error *
     return COBBLE_OK;
 }
 
-static cobble_instruction_set choose_instruction_set(cobble_instruction_set asked) {
-    const cobble_instruction_set wide[] = {COBBLE_AVX512, COBBLE_AVX2, COBBLE_NEON};
-    if (asked != COBBLE_FASTEST)
-        return asked;
-    for (size_t i = 0; i < sizeof wide / sizeof *wide; i++)
-        if (cobble_instruction_set_available(wide[i]))
-            return wide[i];
-    return COBBLE_PLAIN_C;
-}
-
 cobble_status cobble_world_create(const cobble_world_def *def, cobble_world **world,
                                   cobble_error *error) {
     cobble_error unread;
@@ -101,7 +93,8 @@ cobble_status cobble_world_create(const cobble_world_def *def, cobble_world **wo
     memset(made, 0, sizeof *made);
     made->def = *def;
     made->def.allocator = allocator;
-    made->def.instruction_set = choose_instruction_set(def->instruction_set);
+    if (def->instruction_set == COBBLE_FASTEST)
+        made->def.instruction_set = cobble_fastest_instruction_set();
     made->bodies.first_free = COBBLE_NO_SLOT;
     cobble_planes_measure(&made->planes, def);
     if (cobble_layer_define(made, "solid", NULL) != COBBLE_OK || !cobble_tiles_create(made)) {
