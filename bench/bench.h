@@ -12,6 +12,9 @@
 /* The suites. */
 void bench_moves(void);
 void bench_rays(void);
+void bench_cliffs(void);
+void bench_calls(void);
+void bench_rollback(void);
 void bench_lua(void);
 
 /* Timing. */

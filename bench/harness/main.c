@@ -9,6 +9,9 @@
 static void (*const suites[])(void) = {
     bench_moves,
     bench_rays,
+    bench_cliffs,
+    bench_calls,
+    bench_rollback,
     bench_lua,
 };
 
