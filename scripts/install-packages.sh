@@ -7,10 +7,10 @@ packages_of() {
     case $1 in
     build)
         echo gcc g++ libc6-dev make cmake pkg-config libexpat1-dev libjansson-dev zlib1g-dev \
-            libzstd-dev libpng-dev libsdl2-dev libtomlplusplus-dev liblua5.4-dev lua5.4
+            libzstd-dev libpng-dev libsdl2-dev libtomlplusplus-dev liblua5.4-dev lua5.4 liblua5.1-0-dev
         ;;
     test)
-        echo libcmocka-dev libsimde-dev git lua-busted luarocks lua5.1 liblua5.1-0-dev lua5.2 \
+        echo libcmocka-dev libsimde-dev git lua-busted luarocks lua5.1 lua5.2 \
             liblua5.2-dev lua5.3 liblua5.3-dev luajit libluajit-5.1-dev love xvfb xauth xdotool \
             "$(packages_of package)"
         ;;
