@@ -53,6 +53,9 @@ endfunction()
 function(cobble_install_pkg_config)
   # Paths start from the file's own folder, so the prefix can be chosen, or moved, after the build.
   file(RELATIVE_PATH to_headers ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+  if(COBBLE_BUILD_SHARED AND UNIX) # So that a program runs wherever the library was installed.
+    set(rpath [[-Wl,-rpath,${libdir} ]])
+  endif()
   list(JOIN arg_PACKAGES " " packages)
   configure_file(${PROJECT_SOURCE_DIR}/cmake/library.pc.in ${name}.pc @ONLY)
   install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
