@@ -85,8 +85,9 @@ typedef struct cobble_map {
     size_t object_count;
     const cobble_map_choice *choices;
     size_t choice_count;
-    cobble_strings levels; /**< Every level of an LDtk project. */
-    const char *problem;   /**< NULL, or why the collision needs options, and which to give. */
+    cobble_strings levels;     /**< Every level of an LDtk project. */
+    cobble_strings idle_rules; /**< Those that matched nothing, and so may be misspelt. */
+    const char *problem;       /**< NULL, or why the collision needs options, and which to give. */
 } cobble_map;
 
 /** The first half of cobble_import, for tools. It succeeds even if the map has a problem. */

@@ -32,7 +32,7 @@ const cli_command bake_command = {
     .name = "bake",
     .usage = "MAP -o FILE [OPTION]...",
     .summary = "Write a level that the core library loads with no importer.",
-    .options = "  -o, --output FILE   the file to write, or - for standard output\n",
+    .options = CLI_OUTPUT_HELP,
     .examples = "  cobble bake cave.tmx -o cave.cobble\n"
                 "  cobble bake world.ldtk --all-levels -o world.cobble\n",
     .opens_map = true,

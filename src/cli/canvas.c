@@ -68,9 +68,9 @@ void canvas_tint(canvas *canvas, cobble_box box, canvas_colour colour, int opaci
         uint8_t *pixel = canvas->rgb + ((size_t)y * (size_t)canvas->width + (size_t)left) * 3;
         for (int32_t x = left; x < right; x++, pixel += 3)
             for (int i = 0; i < 3; i++)
-                pixel[i] = opacity == 255
-                               ? rgb[i]
-                               : (uint8_t)((rgb[i] * opacity + pixel[i] * (255 - opacity)) / 255);
+                pixel[i] = (uint8_t)(opacity == 255
+                                         ? rgb[i]
+                                         : (rgb[i] * opacity + pixel[i] * (255 - opacity)) / 255);
     }
 }
 

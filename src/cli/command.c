@@ -1,5 +1,6 @@
 #include "command.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <getopt.h>
 #include <stdarg.h>
@@ -18,9 +19,25 @@ typedef struct parser {
     int count;
 } parser;
 
+static void print_as_text(FILE *stream, const char *format, va_list arguments) {
+    char text[8192];
+    (void)vsnprintf(text, sizeof text, format, arguments);
+    for (char *at = text; *at; at++)
+        if (iscntrl((unsigned char)*at) && *at != '\n' && *at != '\t')
+            *at = '?';
+    (void)fputs(text, stream);
+}
+
+void cli_print(FILE *stream, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    print_as_text(stream, format, arguments);
+    va_end(arguments);
+}
+
 static void print_message(const char *format, va_list arguments) {
     (void)fputs("cobble: ", stderr);
-    (void)vfprintf(stderr, format, arguments);
+    print_as_text(stderr, format, arguments);
     (void)fputc('\n', stderr);
 }
 

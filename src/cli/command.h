@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdio.h>
 
 enum { CLI_OK, CLI_BAD_INPUT, CLI_BAD_USAGE };
 
@@ -20,6 +21,9 @@ typedef struct cli_command {
 
 extern const cli_command info_command, mask_command, view_command, simulate_command, play_command,
     run_command, bake_command;
+
+/* fprintf for text from users' files: control characters, which a terminal would obey, become ?. */
+void cli_print(FILE *stream, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 /* Prints "cobble: " and the message to standard error. Returns CLI_BAD_INPUT. */
 int cli_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));

@@ -39,7 +39,10 @@ bool cli_source_read(cli_source *source, const char *path, const cli_map_options
     };
     if (cobble_map_read(path, &import, &source->map, error) != COBBLE_OK)
         return false;
-    if (strcmp(source->map->format, "baked") != 0)
+    source->format = source->map->format;
+    for (size_t i = 0; i < source->map->idle_rules.count; i++)
+        cli_fail("%s: the rule \"%s\" matches nothing", path, source->map->idle_rules.items[i]);
+    if (strcmp(source->format, "baked") != 0)
         return true;
     cobble_status status = cobble_map_build(source->map, &source->level, error);
     cobble_map_destroy(source->map);

@@ -8,6 +8,7 @@
 typedef struct cli_source {
     cobble_map *map;     /* NULL unless it is a Tiled or LDtk map. */
     cobble_level *level; /* NULL until it is built. */
+    const char *format;  /* Such as "Tiled" or "baked". */
     char **files;        /* Each file that was asked for, even if opening then failed. */
     size_t file_count;
 } cli_source;
@@ -24,6 +25,8 @@ bool cli_source_read(cli_source *source, const char *path, const cli_map_options
                      cobble_error *error);
 
 void cli_source_close(cli_source *source);
+
+#define CLI_OUTPUT_HELP "  -o, --output FILE   the file to write, or - for standard output\n"
 
 /* The whole of a command of the form "MAP -o FILE". Both return an exit status. */
 int cli_convert(int argc, char **argv, int (*save)(const cobble_level *level, const char *output));

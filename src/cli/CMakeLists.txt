@@ -1,0 +1,12 @@
+pkg_check_modules(PNG REQUIRED IMPORTED_TARGET libpng)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_executable(cobble_cli ${sources})
+set_target_properties(cobble_cli PROPERTIES OUTPUT_NAME cobble)
+cobble_source_flags(cobble_cli)
+target_compile_definitions(cobble_cli PRIVATE _XOPEN_SOURCE=700)
+target_link_libraries(cobble_cli PRIVATE cobble::import PkgConfig::PNG PkgConfig::JANSSON)
+if(COBBLE_INSTALL)
+  install(TARGETS cobble_cli)
+endif()
