@@ -1,0 +1,159 @@
+/* The picture that `simulate` leaves: the whole level, a close-up of one radar, and a legend. */
+#include "canvas.h"
+#include "command.h"
+#include "crowd.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MARGIN = 24, HEADER = 96, FOOTER = 64, MIN_WIDTH = 1100, TEXT_SIZE = 2 };
+enum { LEVEL_SIDE = 2048, CLOSE_UP_SIDE = 640 };
+enum { PAPER = 0x0b0d12, DIM_TEXT = 0x9aa3b2, DETECTION = 0x35607f };
+
+static const cobble_ink body_ink = {.kind = COBBLE_INK_BODY};
+static const cobble_ink radar_ink = {.kind = COBBLE_INK_DETECTION};
+
+/* What one pass over the world draws on the canvas. */
+typedef struct painter {
+    canvas *canvas;
+    cobble_body watcher;
+} painter;
+
+static void paint_body(void *context, cobble_box box, const cobble_ink *ink) {
+    canvas *canvas = ((painter *)context)->canvas;
+    if (ink->kind == COBBLE_INK_BODY)
+        canvas_pen(canvas).box(canvas, box, ink);
+}
+
+static void paint_watchers_line(void *context, cobble_point from, cobble_point to,
+                                const cobble_ink *ink) {
+    painter *painter = context;
+    if (ink->body.index == painter->watcher.index)
+        canvas_pen(painter->canvas).line(painter->canvas, from, to, ink);
+}
+
+static void paint_faint_line(void *context, cobble_point from, cobble_point to,
+                             const cobble_ink *ink) {
+    (void)ink;
+    cobble_box start = canvas_place(context, from.x, from.y, 1, 1);
+    cobble_box end = canvas_place(context, to.x, to.y, 1, 1);
+    canvas_line(context, (cobble_point){start.x, start.y}, (cobble_point){end.x, end.y}, DETECTION);
+}
+
+/* The bodies are drawn again on top, or the detections would bury them. */
+static void paint_world(canvas *canvas, cobble_world *world, cobble_body watcher) {
+    cobble_box view = canvas_view(canvas);
+    cobble_pen below = {.box = canvas_pen(canvas).box, .line = paint_faint_line, .context = canvas};
+    cobble_pen above = {
+        .box = paint_body, .line = paint_watchers_line, .context = &(painter){canvas, watcher}};
+    cobble_world_draw(world, &below, &view);
+    cobble_world_draw(world, &above, &view);
+}
+
+static cobble_point position_of(const crowd *crowd, cobble_body body) {
+    cobble_point position = {0};
+    cobble_body_get_position(crowd->level->world, body, &position);
+    return position;
+}
+
+static cobble_body nearest_the_middle(const crowd *crowd) {
+    double x = 0, y = 0, count = (double)crowd->count;
+    for (size_t i = 0; i < crowd->count; i++) {
+        cobble_point position = position_of(crowd, crowd->bodies[i]);
+        x += position.x;
+        y += position.y;
+    }
+    cobble_point middle = {(int32_t)(x / count), (int32_t)(y / count)};
+    cobble_body body = crowd->bodies[0];
+    cobble_query_nearest(crowd->level->world, middle, INFINITY, NULL, &body, NULL);
+    return body;
+}
+
+static bool paint_close_up(canvas *canvas, const crowd *crowd, cobble_body watcher,
+                           cobble_box size) {
+    if (!canvas_create(canvas, size.width, size.height))
+        return false;
+    cobble_point centre = position_of(crowd, watcher);
+    double radius = fmin(crowd->radius, 1 << 20), scale = CLOSE_UP_SIDE / (7 * radius);
+    canvas->scale = scale > 1 ? round(scale) : scale;
+    canvas->corner = (cobble_point){centre.x - (int32_t)(size.width / canvas->scale / 2),
+                                    centre.y - (int32_t)(size.height / canvas->scale / 2)};
+    paint_world(canvas, crowd->level->world, watcher);
+    cobble_box reach =
+        canvas_place(canvas, centre.x + 0.5 - crowd->radius, centre.y + 0.5 - crowd->radius,
+                     2.0 * crowd->radius, 2.0 * crowd->radius);
+    canvas_ellipse(canvas, reach, canvas_ink_colour(&radar_ink), 255);
+    return true;
+}
+
+static void paste(canvas *sheet, const canvas *panel, int32_t x, int32_t y) {
+    size_t row_size = (size_t)panel->width * 3;
+    for (int32_t row = 0; row < panel->height; row++)
+        memcpy(sheet->rgb + ((size_t)(y + row) * (size_t)sheet->width + (size_t)x) * 3,
+               panel->rgb + (size_t)row * row_size, row_size);
+}
+
+static void add_key(canvas *sheet, cobble_point *at, canvas_colour colour, const char *name) {
+    canvas_fill(sheet, (cobble_box){at->x, at->y, 14, 14}, colour);
+    canvas_text(sheet, (cobble_point){at->x + 22, at->y}, TEXT_SIZE, name, DIM_TEXT);
+    at->x += 48 + (int32_t)strlen(name) * TEXT_SIZE * CANVAS_GLYPH_WIDTH;
+}
+
+static void paint_legend(canvas *sheet, const cobble_world *world) {
+    cobble_point at = {MARGIN, sheet->height - FOOTER + MARGIN};
+    add_key(sheet, &at, canvas_ink_colour(&body_ink), "body");
+    add_key(sheet, &at, DETECTION, "detection");
+    add_key(sheet, &at, canvas_ink_colour(&radar_ink), "one radar");
+    add_key(sheet, &at, canvas_ink_colour(&(cobble_ink){.kind = COBBLE_INK_SHAPED_TILE}), "slope");
+    add_key(sheet, &at, canvas_ink_colour(&(cobble_ink){.one_way = COBBLE_TOP}), "one-way");
+    for (cobble_ink ink = {.layer = COBBLE_SOLID}; cobble_layer_name(world, ink.layer);
+         ink.layer <<= 1)
+        add_key(sheet, &at, canvas_ink_colour(&ink), cobble_layer_name(world, ink.layer));
+}
+
+/* Beside the level, or under one that is too flat to stand beside. */
+static cobble_box close_up_place(const canvas *level) {
+    if (level->height < CLOSE_UP_SIDE)
+        return (cobble_box){MARGIN, HEADER + level->height + MARGIN, level->width, CLOSE_UP_SIDE};
+    return (cobble_box){2 * MARGIN + level->width, HEADER, CLOSE_UP_SIDE, level->height};
+}
+
+static bool paint_sheet(canvas *sheet, canvas *level, canvas *close_up, const crowd *crowd) {
+    if (!canvas_create_for(level, crowd->level->bounds, LEVEL_SIDE))
+        return false;
+    cobble_box place = close_up_place(level);
+    cobble_body watcher = nearest_the_middle(crowd);
+    if (!paint_close_up(close_up, crowd, watcher, place) ||
+        !canvas_create(sheet, (int32_t)fmax(place.x + place.width + MARGIN, MIN_WIDTH),
+                       place.y + place.height + FOOTER))
+        return false;
+
+    paint_world(level, crowd->level->world, watcher);
+    cobble_box view = canvas_view(close_up);
+    canvas_outline(level, canvas_place(level, view.x, view.y, view.width, view.height),
+                   CANVAS_TEXT);
+    canvas_outline(close_up, (cobble_box){0, 0, place.width, place.height}, CANVAS_TEXT);
+
+    canvas_fill(sheet, (cobble_box){0, 0, sheet->width, sheet->height}, PAPER);
+    paste(sheet, level, MARGIN, HEADER);
+    paste(sheet, close_up, place.x, place.y);
+    paint_legend(sheet, crowd->level->world);
+    return true;
+}
+
+int crowd_save_picture(const crowd *crowd, const char *title, const char *caption,
+                       const char *path) {
+    canvas sheet = {0}, level = {0}, close_up = {0};
+    int status;
+    if (paint_sheet(&sheet, &level, &close_up, crowd)) {
+        canvas_text(&sheet, (cobble_point){MARGIN, MARGIN}, TEXT_SIZE + 1, title, CANVAS_TEXT);
+        canvas_text(&sheet, (cobble_point){MARGIN, MARGIN + 38}, TEXT_SIZE, caption, DIM_TEXT);
+        status = canvas_save(&sheet, path);
+    } else {
+        status = cli_fail("%s: out of memory", path);
+    }
+    canvas_destroy(&sheet);
+    canvas_destroy(&level);
+    canvas_destroy(&close_up);
+    return status;
+}
