@@ -1,0 +1,1 @@
+cobble_add_tests(cobble_test_support)
