@@ -1,0 +1,20 @@
+# A user's project. It fetches Cobble if given COBBLE_URL, and otherwise finds it installed.
+cmake_minimum_required(VERSION 3.21)
+project(consumer C)
+
+if(COBBLE_URL)
+  include(FetchContent)
+  FetchContent_Declare(cobble GIT_REPOSITORY ${COBBLE_URL} GIT_TAG main)
+  FetchContent_MakeAvailable(cobble)
+else()
+  find_package(cobble 0.1 REQUIRED)
+  add_executable(hello_shared hello.c)
+  target_link_libraries(hello_shared PRIVATE cobble::cobble_shared)
+  add_executable(count_objects count_objects.c)
+  target_link_libraries(count_objects PRIVATE cobble::import)
+  add_executable(count_objects_shared count_objects.c)
+  target_link_libraries(count_objects_shared PRIVATE cobble::import_shared)
+endif()
+
+add_executable(hello hello.c)
+target_link_libraries(hello PRIVATE cobble::cobble)
