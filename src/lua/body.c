@@ -141,9 +141,7 @@ static int set_position(lua_State *L) {
     return 0;
 }
 
-/* get_field(body, number): runtime.lua has turned the name into its number. */
-static int get_field(lua_State *L) {
-    lua_Integer number = lua_tointeger(L, 2);
+static int get_field(lua_State *L, lua_Integer number) {
     if (number == X || number == Y) {
         get_position(L);
         lua_pop(L, number == X);
@@ -157,10 +155,26 @@ static int get_field(lua_State *L) {
     }
     call = bind_enter(L, self->world);
     body_record record = {.state = get_state(&call, self)};
-    if (number == MASK)
-        bind_fail(L, "a body's mask can only be assigned; has_mask tells if there is one");
-    bind_push_field(&call, &body_fields[number], &record);
+    if (number != MASK) {
+        bind_push_field(&call, &body_fields[number], &record);
+        return 1;
+    }
+    if (!self->alive || !record.state.has_mask)
+        return 0;
+    int32_t width = record.state.width, height = record.state.height;
+    uint8_t *mask = lua_newuserdata(L, (size_t)width * (size_t)height);
+    record.state = get_state(&call, self); /* a finalizer may have resized it */
+    if (record.state.width != width || record.state.height != height)
+        return 0;
+    bind_check(&call, cobble_body_get_mask(call.core, self->handle, mask));
+    bind_push_mask(L, mask, width, height);
     return 1;
+}
+
+/* __index. Its third upvalue gives each method by name, and each field's number. */
+static int get_member(lua_State *L) {
+    lua_rawget(L, BIND_VARIANT);
+    return lua_type(L, 2) == LUA_TNUMBER ? get_field(L, lua_tointeger(L, 2)) : 1;
 }
 
 static bool try_collider(const bind_call *call, cobble_body body, const cobble_body_state *state) {
@@ -265,12 +279,16 @@ void bind_open_body(lua_State *L) {
                                {0}});
     bind_register_variants(L, "body", get_pair,
                            (const char *[]){"get_remainder", "get_motion", NULL});
-    bind_register(L, "inner",
-                  (luaL_Reg[]){{"get_body_field", get_field}, {"set_body_field", set_field}, {0}});
-    lua_newtable(L);
+    bind_register(L, "inner", (luaL_Reg[]){{"set_body_field", set_field}, {0}});
+    lua_getfield(L, -1, "body");
     for (int number = 0; body_fields[number].name; number++) {
         lua_pushinteger(L, number);
         lua_setfield(L, -2, body_fields[number].name);
     }
-    lua_setfield(L, -2, "body_fields");
+    lua_pushvalue(L, BIND_BODIES);
+    lua_pushvalue(L, BIND_SHARED);
+    lua_pushvalue(L, -3);
+    lua_pushcclosure(L, get_member, 3);
+    lua_setfield(L, -3, "get_member");
+    lua_pop(L, 1);
 }

@@ -38,6 +38,9 @@ static inline void lua_rawsetp(lua_State *L, int table, const void *key) {
 #if LUA_VERSION_NUM < 503
 #define lua_isinteger(L, at) ((void)(L), (void)(at), 0)
 
+/* It says true in every coroutine. */
+#define lua_isyieldable(L) (lua_pushthread(L) ? (lua_pop(L, 1), 0) : (lua_pop(L, 1), 1))
+
 static inline void lua_geti(lua_State *L, int table, lua_Integer key) {
     table = lua_absindex(L, table);
     lua_pushinteger(L, key);

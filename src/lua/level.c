@@ -94,6 +94,8 @@ static const bind_field object_fields[] = {BIND_FIELD(cobble_object, id, string)
                                            BIND_FIELD(cobble_object, width, number),
                                            BIND_FIELD(cobble_object, height, number),
                                            BIND_FIELD(cobble_object, rotation, number),
+                                           BIND_FIELD(cobble_object, flipped_x, flag),
+                                           BIND_FIELD(cobble_object, flipped_y, flag),
                                            BIND_FIELD(cobble_object, points, points),
                                            BIND_FIELD(cobble_object, properties, properties),
                                            {0}};
@@ -127,12 +129,17 @@ static const bind_field choice_fields[] = {
 static const bind_codec as_choice = BIND_RECORD_OF(cobble_map_choice, choice_fields);
 static const bind_codec bind_as_choices = BIND_LIST_OF(as_choice);
 
-const bind_field bind_map_fields[] = {
-    BIND_FIELD(cobble_map, format, string),     BIND_FIELD(cobble_map, tile_width, whole),
-    BIND_FIELD(cobble_map, tile_height, whole), BIND_FIELD(cobble_map, bounds, box),
-    BIND_FIELD(cobble_map, layers, map_layers), BIND_FIELD(cobble_map, objects, objects),
-    BIND_FIELD(cobble_map, choices, choices),   BIND_FIELD(cobble_map, levels, strings),
-    BIND_FIELD(cobble_map, problem, string),    {0}};
+const bind_field bind_map_fields[] = {BIND_FIELD(cobble_map, format, string),
+                                      BIND_FIELD(cobble_map, tile_width, whole),
+                                      BIND_FIELD(cobble_map, tile_height, whole),
+                                      BIND_FIELD(cobble_map, bounds, box),
+                                      BIND_FIELD(cobble_map, layers, map_layers),
+                                      BIND_FIELD(cobble_map, objects, objects),
+                                      BIND_FIELD(cobble_map, choices, choices),
+                                      BIND_FIELD(cobble_map, levels, strings),
+                                      BIND_FIELD(cobble_map, idle_rules, strings),
+                                      BIND_FIELD(cobble_map, problem, string),
+                                      {0}};
 
 /* With no buffer, only measures. Making the level checks the game's data and fills its gaps. */
 static size_t bake_into(lua_State *L, const cobble_level *contents, void *buffer, size_t capacity) {

@@ -80,10 +80,15 @@ function parts.body_meta.__index(self, key)
         local x, y = position(self)
         return key == "x" and x or y
     end
-    return index(self, key)
+    local member = body[key]
+    if type(member) == "number" then
+        return index(self, key)
+    end
+    return member
 end
 
-local get_handle, move_many, checked_move_many = native.get_handle, native.move_many, world.move_many
+local move_many, checked_move_many = native.move_many, world.move_many
+local get_handle = native.get_handle
 local capacity, handles, amounts, moves = 0, nil, nil, nil
 local none = {}
 

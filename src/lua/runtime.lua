@@ -4,7 +4,7 @@
 ---@type table<string, any>
 local parts = ...
 local world, body, inner = parts.world, parts.body, parts.inner
-local rawset = rawset
+local rawset, type = rawset, type
 
 parts.module.version = parts.version
 
@@ -35,29 +35,16 @@ local function step(self)
 end
 world.step = step
 
-local fields, get_field, set_field = parts.body_fields, inner.get_body_field, inner.set_body_field
-
----@param self cobble.Body
----@param key any
----@return any
-function parts.body_meta.__index(self, key)
-    local method = body[key]
-    if method then
-        return method
-    end
-    local field = fields[key]
-    if field then
-        return (get_field(self, field))
-    end
-end
+local set_field = inner.set_body_field
+parts.body_meta.__index = parts.get_member
 
 ---@param self cobble.Body
 ---@param key any
 ---@param value any
 function parts.body_meta.__newindex(self, key, value)
-    local field = fields[key]
-    if field then
-        set_field(self, field, value)
+    local member = body[key]
+    if member and type(member) == "number" then
+        set_field(self, member, value)
     else
         rawset(self, key, value)
     end

@@ -10,12 +10,20 @@ static const unsigned char walk_source[] = {
 
 /* A method's stack. The first five are its arguments. */
 enum { SELF = 1, X, Y, WIDTH, HEIGHT, TILE_WIDTH, TILE_HEIGHT, START_ZERO, GET_TILE };
-enum { TILE = GET_TILE + 1, COLLIDES, HEIGHTS };
+enum { TILE = GET_TILE + 1, HEIGHTMAPS, HEIGHTMAP, HEIGHTS };
 
-/* A method's upvalues, which it also shares with the helpers of walk.lua. */
-#define SIDE lua_upvalueindex(1)
-#define SIDE_NAME lua_upvalueindex(2)
-#define WALK lua_upvalueindex(3)
+/* A handler's fields, in the order of new's arguments. */
+enum { GET_TILE_KEY = 1, WIDTH_KEY, HEIGHT_KEY, COLLIDES_KEY, HEIGHTMAPS_KEY, START_ZERO_KEY };
+static const char *const keys[] = {"getTile",      "tileWidth",  "tileHeight",
+                                   "isResolvable", "heightmaps", "startzero"};
+
+/* A method's upvalues are those keys, which spares hashing them on each call, and then these. */
+enum { HEIGHTS_KEY = START_ZERO_KEY + 1, SIDE, SIDE_NAME, WALK };
+
+typedef struct measure {
+    double value;
+    bool integer;
+} measure;
 
 typedef struct call {
     lua_State *L;
@@ -26,37 +34,45 @@ typedef struct call {
     cobble_resolver_tile tile;
     /* The greatest height of this tile, and of all that collided. On 5.3 and later, their kind
      * decides whether the result is an integer. */
-    struct {
-        double height;
-        bool integer;
-    } peak, highest;
+    measure peak, highest;
 } call;
 
 static bool is_vertical(cobble_side side) {
     return side == COBBLE_TOP || side == COBBLE_BOTTOM;
 }
 
-static double check_number(lua_State *L, int index, const char *name) {
-    int is_number;
-    double number = lua_tonumberx(L, index, &is_number);
-    if (!is_number)
-        luaL_error(L, "%s must be a number, not %s", name, luaL_typename(L, index));
+static void get_field(lua_State *L, int table, int key) {
+    lua_pushvalue(L, lua_upvalueindex(key));
+    lua_gettable(L, table);
+}
+
+static inline double check_number(lua_State *L, int index, const char *name) {
+    double number = lua_tonumber(L, index);
+    if (number == 0 && !lua_isnumber(L, index))
+        luaL_error(L, "%s must be a number, not %s%s", name, luaL_typename(L, index),
+                   lua_isnumber(L, SELF) ? "; call methods with a colon" : "");
     return number;
 }
 
+/* Sizes are mostly integers, which lua_tonumber is slow to read. */
+static inline double check_size(lua_State *L, int index, const char *name) {
+    lua_Integer size = LUA_VERSION_NUM >= 503 ? lua_tointeger(L, index) : 0;
+    return size ? (double)size : check_number(L, index, name);
+}
+
 /* Checks a method's arguments, and leaves the stack at TILE_HEIGHT. */
-static void read_arguments(lua_State *L, cobble_resolver *resolver, cobble_resolver_box *box) {
-    lua_settop(L, HEIGHT);
-    int self = lua_type(L, SELF);
-    if (self != LUA_TTABLE && self != LUA_TUSERDATA)
-        luaL_argerror(L, SELF, "handler expected; call it with a colon");
-    *box =
-        (cobble_resolver_box){check_number(L, X, "x"), check_number(L, Y, "y"),
-                              check_number(L, WIDTH, "width"), check_number(L, HEIGHT, "height")};
-    lua_getfield(L, SELF, "tileWidth");
-    lua_getfield(L, SELF, "tileHeight");
-    resolver->tile_width = check_number(L, TILE_WIDTH, "the tile width");
-    resolver->tile_height = check_number(L, TILE_HEIGHT, "the tile height");
+static inline void read_arguments(lua_State *L, cobble_resolver *resolver,
+                                  cobble_resolver_box *box) {
+    if (lua_gettop(L) != HEIGHT)
+        lua_settop(L, HEIGHT);
+    box->x = check_number(L, X, "x");
+    box->y = check_number(L, Y, "y");
+    box->width = check_size(L, WIDTH, "width");
+    box->height = check_size(L, HEIGHT, "height");
+    get_field(L, SELF, WIDTH_KEY);
+    get_field(L, SELF, HEIGHT_KEY);
+    resolver->tile_width = check_size(L, TILE_WIDTH, "the tile width");
+    resolver->tile_height = check_size(L, TILE_HEIGHT, "the tile height");
 }
 
 /* The height at an index, counted from 1, of the heightmap at that place on the stack. */
@@ -86,15 +102,15 @@ static void push_stop(lua_State *L, cobble_side side, double stop, int tile_side
         lua_pushnumber(L, stop);
 }
 
-/* Replaces the table of heightmaps on top of the stack with the tile's, or with a false value. */
-static void find_heights(lua_State *L, cobble_side side) {
+/* Whether the tile has a heightmap for this side. If so, it is at HEIGHTS. */
+static bool find_heights(lua_State *L) {
+    get_field(L, SELF, HEIGHTMAPS_KEY);
     lua_pushvalue(L, TILE);
-    lua_gettable(L, -2);
-    if (lua_toboolean(L, -1)) {
-        lua_getfield(L, -1, is_vertical(side) ? "vertical" : "horizontal");
-        lua_replace(L, -2);
-    }
-    lua_replace(L, -2);
+    lua_gettable(L, HEIGHTMAPS);
+    if (!lua_toboolean(L, HEIGHTMAP))
+        return false;
+    get_field(L, HEIGHTMAP, HEIGHTS_KEY);
+    return lua_toboolean(L, HEIGHTS);
 }
 
 static const cobble_resolver_tile *get_tile(void *context, int32_t column, int32_t row) {
@@ -107,19 +123,16 @@ static const cobble_resolver_tile *get_tile(void *context, int32_t column, int32
     lua_call(L, 2, 1);
     if (!lua_toboolean(L, TILE))
         return NULL;
-    lua_getfield(L, SELF, "isResolvable");
-    lua_getfield(L, SELF, "heightmaps");
-    find_heights(L, c->side);
     double sides[] = {c->resolver.tile_width, c->resolver.tile_height};
     bool vertical = is_vertical(c->side);
     size_t count = 0;
-    if (lua_toboolean(L, HEIGHTS)) {
+    if (find_heights(L)) {
         int needed = (int)ceil(sides[!vertical]);
         check_height(L, HEIGHTS, needed, needed, &c->peak.integer);
         count = (size_t)needed;
     }
-    c->tile.vertical.count = c->tile.horizontal.count = count;
-    c->peak.height = count ? -INFINITY : sides[vertical];
+    c->tile.vertical = c->tile.horizontal = (cobble_heightmap){NULL, count};
+    c->peak.value = count ? -INFINITY : sides[vertical];
     c->peak.integer = true;
     return &c->tile;
 }
@@ -128,8 +141,8 @@ static double get_height(void *context, int32_t index) {
     call *c = context;
     bool integer;
     double height = check_height(c->L, HEIGHTS, index + 1, (int)c->tile.vertical.count, &integer);
-    if (height > c->peak.height) {
-        c->peak.height = height;
+    if (height > c->peak.value) {
+        c->peak.value = height;
         c->peak.integer = integer;
     }
     return height;
@@ -141,14 +154,14 @@ static bool collides(void *context, cobble_side side, const cobble_resolver_tile
     (void)tile;
     call *c = context;
     lua_State *L = c->L;
-    lua_pushvalue(L, COLLIDES);
-    lua_pushvalue(L, SIDE_NAME);
+    get_field(L, SELF, COLLIDES_KEY);
+    lua_pushvalue(L, lua_upvalueindex(SIDE_NAME));
     lua_pushvalue(L, TILE);
     lua_pushinteger(L, column + c->origin);
     lua_pushinteger(L, row + c->origin);
     lua_call(L, 4, 1);
     bool blocks = lua_toboolean(L, -1);
-    if (blocks && c->peak.height > c->highest.height)
+    if (blocks && c->peak.value > c->highest.value)
         c->highest = c->peak;
     return blocks;
 }
@@ -156,23 +169,19 @@ static bool collides(void *context, cobble_side side, const cobble_resolver_tile
 /* handler:leftResolve(x, y, w, h) and the rest. The resolver holds nothing, so callbacks may
  * raise errors through it. They cannot yield through it, so coroutines take walk.lua. */
 static int resolve(lua_State *L) {
-    if (!lua_pushthread(L)) {
-        lua_pop(L, 1);
-        lua_pushvalue(L, WALK);
+    if (lua_isyieldable(L)) {
+        lua_pushvalue(L, lua_upvalueindex(WALK));
         lua_insert(L, 1);
         return cobble_lua_tail_call(L, lua_gettop(L) - 1);
     }
-    lua_pop(L, 1);
-    call c = {.L = L,
-              .resolver = {.get_tile = get_tile,
-                           .collides = collides,
-                           .get_height = get_height,
-                           .context = &c},
-              .side = (cobble_side)lua_tointeger(L, SIDE),
-              .highest = {-INFINITY, true}};
+    call c; /* Zeroing it all would take a twentieth of the time. */
+    c.L = L;
+    c.resolver = (cobble_resolver){0, 0, get_tile, collides, get_height, &c};
+    c.side = (cobble_side)lua_tointeger(L, lua_upvalueindex(SIDE));
+    c.highest = (measure){-INFINITY, true};
     read_arguments(L, &c.resolver, &c.box);
-    lua_getfield(L, SELF, "startzero");
-    lua_getfield(L, SELF, "getTile");
+    get_field(L, SELF, START_ZERO_KEY);
+    get_field(L, SELF, GET_TILE_KEY);
     c.origin = !lua_toboolean(L, START_ZERO);
     double position;
     cobble_error error;
@@ -244,48 +253,54 @@ typedef struct native_parts {
     int32_t max_cells, max_reach, max_tile_side;
 } native_parts;
 
-/* Each side gets its own copy of walk.lua, so that LuaJIT compiles each for its own constants. */
-static void push_method(lua_State *L, cobble_side side, const char *name) {
+static void push_closure(lua_State *L, lua_CFunction function, cobble_side side, const char *name) {
+    luaL_checkstack(L, LUA_MINSTACK, NULL);
+    for (int key = GET_TILE_KEY; key <= START_ZERO_KEY; key++)
+        lua_pushstring(L, keys[key - 1]);
+    lua_pushstring(L, is_vertical(side) ? "vertical" : "horizontal");
     lua_pushinteger(L, side);
     lua_pushstring(L, name);
     lua_pushnil(L);
-    lua_pushcclosure(L, resolve, 3);
+    lua_pushcclosure(L, function, WALK);
+}
+
+/* Each side gets its own copy of walk.lua, so that LuaJIT compiles each for its own constants. */
+static void push_method(lua_State *L, cobble_side side, const char *name) {
+    push_closure(L, resolve, side, name);
     cobble_lua_load(L, walk_source, sizeof walk_source, "=tilecollider");
     lua_pushinteger(L, side);
     lua_pushstring(L, name);
     lua_pushvalue(L, -4);
-    lua_pushcfunction(L, cells_of);
+    push_closure(L, cells_of, side, name);
     lua_pushcfunction(L, peak_of);
     lua_pushcfunction(L, stop_of);
     *(native_parts *)lua_newuserdata(L, sizeof(native_parts)) =
         (native_parts){cobble_resolver_span, cobble_resolver_stop, COBBLE_RESOLVER_MAX_CELLS,
                        COBBLE_RESOLVER_MAX_REACH, COBBLE_MAX_COORDINATE};
     lua_call(L, 7, 2);
-    lua_setupvalue(L, -3, 3);
+    lua_setupvalue(L, -3, WALK);
     lua_remove(L, -2);
 }
 
 /* new(getTile, tileWidth, tileHeight, isResolvable, heightmaps, startzero) */
 static int new_handler(lua_State *L) {
-    static const char *const fields[] = {"getTile",      "tileWidth",  "tileHeight",
-                                         "isResolvable", "heightmaps", "startzero"};
-    lua_settop(L, 6);
+    lua_settop(L, START_ZERO_KEY);
     /* Programs may leave any field out here, and set it later. */
-    if (!lua_isnil(L, 2) && !lua_isnil(L, 3))
-        check_cells(L, check_number(L, 2, "the tile width"), check_number(L, 3, "the tile height"),
-                    &(cobble_resolver_box){0});
-    if (!lua_toboolean(L, 5)) {
+    if (!lua_isnil(L, WIDTH_KEY) && !lua_isnil(L, HEIGHT_KEY))
+        check_cells(L, check_number(L, WIDTH_KEY, "the tile width"),
+                    check_number(L, HEIGHT_KEY, "the tile height"), &(cobble_resolver_box){0});
+    if (!lua_toboolean(L, HEIGHTMAPS_KEY)) {
         lua_newtable(L);
-        lua_replace(L, 5);
+        lua_replace(L, HEIGHTMAPS_KEY);
     }
-    if (lua_isnil(L, 6)) {
+    if (lua_isnil(L, START_ZERO_KEY)) {
         lua_pushboolean(L, true);
-        lua_replace(L, 6);
+        lua_replace(L, START_ZERO_KEY);
     }
-    lua_createtable(L, 0, 6);
-    for (int i = 0; i < 6; i++) {
+    lua_createtable(L, 0, START_ZERO_KEY);
+    for (int i = 0; i < START_ZERO_KEY; i++) {
         lua_pushvalue(L, i + 1);
-        lua_setfield(L, -2, fields[i]);
+        lua_setfield(L, -2, keys[i]);
     }
     lua_pushvalue(L, lua_upvalueindex(1));
     lua_setmetatable(L, -2);

@@ -1,11 +1,9 @@
 -- One method of tilecollider, with its callbacks made from Lua: there they can yield, and LuaJIT
 -- can inline them. The resolver in C says where each tile puts the box, and raises the errors.
 
----@alias tilecollider.Cells fun(handler: table, x: number, y: number, w: number, h: number): ...
-
 ---@type integer, string
 local side, name = ...
----@type function, tilecollider.Cells, function, function, userdata
+---@type function, function, function, function, userdata
 local resolve_in_c, checked_cells, checked_peak, checked_stop, native = select(3, ...)
 
 local WHOLE = math.huge
@@ -13,64 +11,49 @@ local vertical = name == "top" or name == "bottom"
 local forward = name == "right" or name == "bottom"
 local kind = vertical and "vertical" or "horizontal"
 
+local jit = package.loaded.jit
+local ffi = jit and jit.status() and (package.loaded.ffi or package.preload.ffi) and require "ffi"
+local parts = ffi and ffi.cast([[struct {
+    void (*span)(double, int32_t, double, double, int32_t *);
+    double (*stop)(int, double, int32_t, double, double);
+    int32_t max_cells, max_reach, max_tile_side;
+} *]], native)
+local find_span, span = ffi and parts.span, ffi and ffi.new "int32_t[3]"
+local limit = ffi and math.sqrt(parts.max_cells) - 2
+local reach = ffi and math.min(parts.max_reach - limit, parts.max_tile_side)
+local type, abs, ceil, floor, max = type, math.abs, math.ceil, math.floor, math.max
+
+-- These two are for LuaJIT. They take the ordinary case, and hand any other to C.
+
+local function quick_cells(handler, x, y, w, h)
+    if type(handler) == "table" and type(x) == "number" and type(y) == "number"
+        and type(w) == "number" and type(h) == "number" then
+        local tw, th = handler.tileWidth, handler.tileHeight
+        if type(tw) == "number" and type(th) == "number" and tw >= 1 and th >= 1 and w > 0 and h > 0
+            and w + h < limit and abs(x) + abs(y) + tw + th < reach then
+            return tw, th, floor(x / tw), floor(y / th),
+                ceil((x + w) / tw) - 1, ceil((y + h) / th) - 1
+        end
+    end
+    return checked_cells(handler, x, y, w, h)
+end
+
+local function quick_peak(heights, tile_side, cell, box_start, box_size)
+    find_span(tile_side + 0, cell, box_start + 0, box_size + 0, span)
+    local peak, sum = -WHOLE, tonumber(heights[span[2]]) or WHOLE
+    for i = span[0] + 1, span[1] + 1 do
+        local height = tonumber(heights[i]) or WHOLE
+        peak, sum = max(peak, height), sum + height
+    end
+    return abs(sum) < WHOLE and peak or checked_peak(heights, tile_side, cell, box_start, box_size)
+end
+
 -- cells_of(handler, x, y, w, h) gives the tile's sides, then the first and the last cell.
+local cells_of = ffi and quick_cells or checked_cells
 -- peak_of(heights, tile_side, cell, box_start, box_size) gives the greatest height under the box.
+local peak_of = ffi and quick_peak or checked_peak
 -- stop_of(side, tile_side, line, box_size, height) gives the position that a tile allows.
-local cells_of, peak_of, stop_of = checked_cells, checked_peak, checked_stop
-
-local jit, ffi = package.loaded.jit, nil
-if jit and jit.status() then
-    ffi = package.loaded.ffi or package.preload.ffi and require "ffi"
-end
-
-if ffi then
-    local parts = ffi.cast([[struct {
-        void (*span)(double, int32_t, double, double, int32_t *);
-        double (*stop)(int, double, int32_t, double, double);
-        int32_t max_cells, max_reach, max_tile_side;
-    } *]], native)
-    local find_span, span = parts.span, ffi.new "int32_t[3]"
-    local max_cells, max_reach, max_side = parts.max_cells, parts.max_reach, parts.max_tile_side
-    local type, abs, ceil, floor, max = type, math.abs, math.ceil, math.floor, math.max
-    stop_of = parts.stop
-
-    -- These two take the ordinary case, and hand any other to C.
-
-    function cells_of(handler, x, y, w, h)
-        if type(handler) == "table" and type(x) == "number" and type(y) == "number"
-            and type(w) == "number" and type(h) == "number" then
-            local tw, th = handler.tileWidth, handler.tileHeight
-            if type(tw) == "number" and type(th) == "number" then
-                local left, top = floor(x / tw), floor(y / th)
-                local right = w == 0 and left or ceil((x + w) / tw) - 1
-                local bottom = h == 0 and top or ceil((y + h) / th) - 1
-                if tw > 0 and th > 0 and tw + th < max_side and w >= 0 and h >= 0
-                    and abs(left) + abs(top) < max_reach - max_cells
-                    and (right - left + 2) * (bottom - top + 2) < max_cells then
-                    return tw, th, left, top, right, bottom
-                end
-            end
-        end
-        return checked_cells(handler, x, y, w, h)
-    end
-
-    function peak_of(heights, tile_side, cell, box_start, box_size)
-        find_span(tile_side + 0, cell, box_start + 0, box_size + 0, span)
-        local first, last, peak, sum = span[0] + 1, span[1] + 1, -WHOLE, heights[span[2]]
-        for i = first, last do
-            local height = heights[i]
-            if type(height) ~= "number" or type(sum) ~= "number" then
-                sum = WHOLE
-                break
-            end
-            peak, sum = max(peak, height), sum + height
-        end
-        if abs(sum) < WHOLE then
-            return peak
-        end
-        return checked_peak(heights, tile_side, cell, box_start, box_size) + 0
-    end
-end
+local stop_of = ffi and parts.stop or checked_stop
 
 ---@param stop number
 ---@param position number
@@ -98,8 +81,7 @@ local function walk(self, x, y, w, h)
     if not forward then
         first_line, last_line = last_line, first_line
     end
-    local get_tile, origin, start = self.getTile, self.startzero and 0 or 1, x + 0
-    local position = start
+    local get_tile, origin, position = self.getTile, self.startzero and 0 or 1, nil
     for line = first_line, last_line, forward and 1 or -1 do
         for cell = first_cell, last_cell do
             local column, row = line + origin, cell + origin
@@ -112,14 +94,14 @@ local function walk(self, x, y, w, h)
                 heights = heights and heights[kind]
                 local height = heights and peak_of(heights, th, cell, y, h) or WHOLE
                 local stop = stop_of(side, tw + 0, line, w + 0, height)
-                if (not heights or pushes_past(stop, start))
+                if (not heights or pushes_past(stop, x + 0))
                     and self.isResolvable(name, tile, column, row)
-                    and pushes_past(stop, position) then
+                    and pushes_past(stop, position or x + 0) then
                     position = stop
                 end
             end
         end
-        if position ~= start then
+        if position then
             return position
         end
     end

@@ -199,6 +199,11 @@ static int instruction_sets(lua_State *L) {
     return 1;
 }
 
+static int memory_in_use(lua_State *L) {
+    lua_pushinteger(L, (lua_Integer)get_memory(L)->bytes);
+    return 1;
+}
+
 static int define_layer(lua_State *L) {
     bind_call call = bind_enter_world(L, 2);
     cobble_layers layer;
@@ -245,7 +250,10 @@ void bind_open_world(lua_State *L) {
     *(memory *)lua_newuserdata(L, sizeof(memory)) = (memory){0};
     lua_rawseti(L, BIND_SHARED, BIND_MEMORY);
     bind_register(L, "module",
-                  (luaL_Reg[]){{"world", new_world}, {"instruction_sets", instruction_sets}, {0}});
+                  (luaL_Reg[]){{"world", new_world},
+                               {"instruction_sets", instruction_sets},
+                               {"memory", memory_in_use},
+                               {0}});
     bind_register(
         L, "world_meta",
         (luaL_Reg[]){{"__gc", collect}, {"__index", get_field}, {"__newindex", set_field}, {0}});
