@@ -36,6 +36,7 @@ end
 ---@param units number
 ---@param rounds integer
 ---@param contenders harness.Contender[]
+---@return number[] medians
 function harness.race(workload, units, rounds, contenders)
     local times = {}
     collectgarbage()
@@ -55,8 +56,19 @@ function harness.race(workload, units, rounds, contenders)
     end
     for i, contender in ipairs(contenders) do
         table.sort(times[i])
-        local median = times[i][math.ceil(#times[i] / 2)]
-        print(("row,%s%s,%s,%.2f"):format(prefix, workload, contender.name, median))
+        times[i] = times[i][math.ceil(#times[i] / 2)]
+        print(("row,%s%s,%s,%.2f"):format(prefix, workload, contender.name, times[i]))
+    end
+    return times
+end
+
+--- Times Cobble alone, if the workload is wanted. `build` gives the units of a run, and the run.
+---@param workload string
+---@param build fun(): number, function, function?
+function harness.time(workload, build)
+    if harness.wanted(workload) then
+        local units, run, prepare = build()
+        harness.race(workload, units, 9, { { name = "cobble", run = run, prepare = prepare } })
     end
 end
 
@@ -192,9 +204,9 @@ end
 
 --- One frame of a crowd, whose velocities reverse on a hit.
 ---@param bodies cobble.Body[]
----@param dx number[]
----@param dy number[]
-function harness.move(bodies, dx, dy)
+---@param crowd harness.Crowd
+function harness.move(bodies, crowd)
+    local dx, dy = crowd.dx, crowd.dy
     for i = 1, #bodies do
         local _, _, hit_x, hit_y = bodies[i]:move(dx[i], dy[i])
         if hit_x then
