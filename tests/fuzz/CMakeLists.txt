@@ -24,3 +24,5 @@ function(cobble_add_fuzzer name)
     endif()
   endforeach()
 endfunction()
+
+cobble_add_fuzzer(calls cobble_test_support cobble)
