@@ -15,6 +15,7 @@ void bench_rays(void);
 void bench_cliffs(void);
 void bench_calls(void);
 void bench_rollback(void);
+void bench_maps(void);
 void bench_lua(void);
 
 /* Timing. */

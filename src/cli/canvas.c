@@ -5,6 +5,7 @@
 #include <math.h>
 #include <png.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Far enough to be off any canvas, and near enough that two such numbers add up safely. */
 static const double FAR = 1 << 29;
@@ -76,6 +77,13 @@ void canvas_tint(canvas *canvas, cobble_box box, canvas_colour colour, int opaci
 
 void canvas_fill(canvas *canvas, cobble_box box, canvas_colour colour) {
     canvas_tint(canvas, box, colour, 255);
+}
+
+void canvas_paste(canvas *canvas, const struct canvas *panel, cobble_point at) {
+    size_t row_size = (size_t)panel->width * 3;
+    for (int32_t row = 0; row < panel->height; row++)
+        memcpy(canvas->rgb + ((size_t)(at.y + row) * (size_t)canvas->width + (size_t)at.x) * 3,
+               panel->rgb + (size_t)row * row_size, row_size);
 }
 
 void canvas_outline(canvas *canvas, cobble_box box, canvas_colour colour) {

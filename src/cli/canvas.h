@@ -35,6 +35,8 @@ cobble_box canvas_place(const canvas *canvas, double x, double y, double width, 
 void canvas_fill(canvas *canvas, cobble_box box, canvas_colour colour);
 /* Mixes the colour in: opacity is 0 to 255. */
 void canvas_tint(canvas *canvas, cobble_box box, canvas_colour colour, int opacity);
+/* The panel must fit. */
+void canvas_paste(canvas *canvas, const struct canvas *panel, cobble_point at);
 void canvas_outline(canvas *canvas, cobble_box box, canvas_colour colour);
 void canvas_line(canvas *canvas, cobble_point from, cobble_point to, canvas_colour colour);
 /* The outline of the ellipse that fills the box. */

@@ -2,11 +2,11 @@
 #include "canvas.h"
 #include "command.h"
 #include "crowd.h"
+#include "legend.h"
 
 #include <math.h>
-#include <string.h>
 
-enum { MARGIN = 24, HEADER = 96, FOOTER = 64, MIN_WIDTH = 1100, TEXT_SIZE = 2 };
+enum { MARGIN = 24, HEADER = 96, MIN_WIDTH = 1100, TEXT_SIZE = 2 };
 enum { LEVEL_SIDE = 2048, CLOSE_UP_SIDE = 640 };
 enum { PAPER = 0x0b0d12, DIM_TEXT = 0x9aa3b2, DETECTION = 0x35607f };
 
@@ -86,29 +86,13 @@ static bool paint_close_up(canvas *canvas, const crowd *crowd, cobble_body watch
     return true;
 }
 
-static void paste(canvas *sheet, const canvas *panel, int32_t x, int32_t y) {
-    size_t row_size = (size_t)panel->width * 3;
-    for (int32_t row = 0; row < panel->height; row++)
-        memcpy(sheet->rgb + ((size_t)(y + row) * (size_t)sheet->width + (size_t)x) * 3,
-               panel->rgb + (size_t)row * row_size, row_size);
-}
-
-static void add_key(canvas *sheet, cobble_point *at, canvas_colour colour, const char *name) {
-    canvas_fill(sheet, (cobble_box){at->x, at->y, 14, 14}, colour);
-    canvas_text(sheet, (cobble_point){at->x + 22, at->y}, TEXT_SIZE, name, DIM_TEXT);
-    at->x += 48 + (int32_t)strlen(name) * TEXT_SIZE * CANVAS_GLYPH_WIDTH;
-}
-
-static void paint_legend(canvas *sheet, const cobble_world *world) {
-    cobble_point at = {MARGIN, sheet->height - FOOTER + MARGIN};
-    add_key(sheet, &at, canvas_ink_colour(&body_ink), "body");
-    add_key(sheet, &at, DETECTION, "detection");
-    add_key(sheet, &at, canvas_ink_colour(&radar_ink), "one radar");
-    add_key(sheet, &at, canvas_ink_colour(&(cobble_ink){.kind = COBBLE_INK_SHAPED_TILE}), "slope");
-    add_key(sheet, &at, canvas_ink_colour(&(cobble_ink){.one_way = COBBLE_TOP}), "one-way");
-    for (cobble_ink ink = {.layer = COBBLE_SOLID}; cobble_layer_name(world, ink.layer);
-         ink.layer <<= 1)
-        add_key(sheet, &at, canvas_ink_colour(&ink), cobble_layer_name(world, ink.layer));
+static legend legend_of(const cobble_world *world) {
+    legend legend = {0};
+    legend_add(&legend, "body", canvas_ink_colour(&body_ink), false);
+    legend_add(&legend, "detection", DETECTION, false);
+    legend_add(&legend, "one radar", canvas_ink_colour(&radar_ink), false);
+    legend_add_tiles(&legend, world);
+    return legend;
 }
 
 /* Beside the level, or under one that is too flat to stand beside. */
@@ -123,9 +107,11 @@ static bool paint_sheet(canvas *sheet, canvas *level, canvas *close_up, const cr
         return false;
     cobble_box place = close_up_place(level);
     cobble_body watcher = nearest_the_middle(crowd);
-    if (!paint_close_up(close_up, crowd, watcher, place) ||
-        !canvas_create(sheet, (int32_t)fmax(place.x + place.width + MARGIN, MIN_WIDTH),
-                       place.y + place.height + FOOTER))
+    legend legend = legend_of(crowd->level->world);
+    cobble_point footer = {MARGIN, place.y + place.height + MARGIN};
+    int32_t width = (int32_t)fmax(place.x + place.width + MARGIN, MIN_WIDTH);
+    int32_t height = footer.y + legend_draw(&legend, NULL, footer, width - 2 * MARGIN) + MARGIN / 2;
+    if (!paint_close_up(close_up, crowd, watcher, place) || !canvas_create(sheet, width, height))
         return false;
 
     paint_world(level, crowd->level->world, watcher);
@@ -135,9 +121,9 @@ static bool paint_sheet(canvas *sheet, canvas *level, canvas *close_up, const cr
     canvas_outline(close_up, (cobble_box){0, 0, place.width, place.height}, CANVAS_TEXT);
 
     canvas_fill(sheet, (cobble_box){0, 0, sheet->width, sheet->height}, PAPER);
-    paste(sheet, level, MARGIN, HEADER);
-    paste(sheet, close_up, place.x, place.y);
-    paint_legend(sheet, crowd->level->world);
+    canvas_paste(sheet, level, (cobble_point){MARGIN, HEADER});
+    canvas_paste(sheet, close_up, (cobble_point){place.x, place.y});
+    legend_draw(&legend, sheet, footer, width - 2 * MARGIN);
     return true;
 }
 

@@ -106,13 +106,14 @@ static void summarise(level_summary *summary, const cobble_level *level, const c
                     count_cell(&summary->layers[bit], column, row);
         }
     size_t count = 0;
-    for (const char *name; count < COBBLE_MAX_LAYERS &&
-                           (name = cobble_layer_name(level->world, (cobble_layers)1 << count));
-         count++) {
+    for (int bit = 0; bit < COBBLE_MAX_LAYERS; bit++) {
+        if (summary->layers[bit].count == 0)
+            continue;
         cobble_map_layer *layer = &summary->layers[count];
-        layer->name = name;
-        summary->choices[count] =
-            (cobble_map_choice){layer, layer->count, name, COBBLE_NO_SIDE, "the level says so"};
+        *layer = summary->layers[bit];
+        layer->name = cobble_layer_name(level->world, (cobble_layers)1 << bit);
+        summary->choices[count++] = (cobble_map_choice){layer, layer->count, layer->name,
+                                                        COBBLE_NO_SIDE, "the level says so"};
     }
     summary->map = (cobble_map){.format = format,
                                 .tile_width = def->tile_width,

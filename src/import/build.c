@@ -187,6 +187,15 @@ static bool is_all_solid(const cobble_world *world) {
     return true;
 }
 
+/* Used or not, so that a layer has the same bit in every level of a game. */
+static void define_layers(builder *builder) {
+    static const char *const usual[] = {"water", "hazard", "ladder"};
+    for (size_t i = 0; i < sizeof usual / sizeof *usual; i++)
+        cobble_grid_layer(&builder->grid, usual[i]);
+    for (size_t i = 0; i < builder->map->targets.count; i++)
+        cobble_grid_layer(&builder->grid, builder->map->targets.items[i]);
+}
+
 static void fill_world(builder *builder, cobble_world *world) {
     job *job = builder->job;
     const map *map = builder->map;
@@ -194,6 +203,7 @@ static void fill_world(builder *builder, cobble_world *world) {
                               builder->def.tile_height) ||
         !cobble_grid_begin(&builder->grid, &builder->stamper, world))
         return;
+    define_layers(builder);
     for (size_t i = 0; i < map->layers.count && !job->status; i++) {
         const map_layer *layer = &map->layers.items[i];
         job->place = (job_place){.path = map->path, .kind = "layer", .name = layer->label.name};

@@ -10,6 +10,7 @@ static const double FLOOR_SHARE = 0.7, FLOOR_SHARE_BESIDE_WALLS = 0.35;
 typedef struct survey {
     mark layer;
     bool is_ruled; /* The layer's mark is the user's. */
+    bool has_slopes, has_solid_properties, has_solid_classes;
     mark *items;
     mark *decisions;
 } survey;
@@ -23,7 +24,23 @@ typedef struct chooser {
     bool has_collision_layer, has_wall_layer;
 } chooser;
 
-static const map_fate SOLID = {.layer = "solid"};
+static const char RULE[] = "rule";
+
+static mark solid_because(const char *reason) {
+    return (mark){.effect = MARK_SOLID, .fate.layer = "solid", .kind = reason};
+}
+
+static mark left_out(const char *reason) {
+    return (mark){.effect = MARK_OPEN, .kind = reason};
+}
+
+/* What moves a slope to another layer does not flatten it. */
+static mark reshaped(mark decision, mark own) {
+    own.fate.layer = decision.fate.layer;
+    own.fate.one_way = decision.fate.one_way;
+    decision.fate = own.fate;
+    return decision;
+}
 
 static bool is_solid(map_fate fate) {
     return fate.layer && strcmp(fate.layer, "solid") == 0;
@@ -41,8 +58,6 @@ static bool can_block(const cobble_object *object) {
     return object->shape != COBBLE_OBJECT_TEXT && object->width > 0 && object->height > 0;
 }
 
-static const char RULE[] = "rule";
-
 static mark mark_of_rules(chooser *chooser, const map_layer *layer, const map_item *item) {
     mark found = {0};
     for (size_t i = chooser->options->rules.count; i-- > 0;) {
@@ -54,7 +69,7 @@ static mark mark_of_rules(chooser *chooser, const map_layer *layer, const map_it
         found = (mark){!rule->fate.layer ? MARK_OPEN
                        : is_plain        ? MARK_SOLID
                                          : MARK_TARGET,
-                       rule->fate, RULE, rule->text};
+                       rule->fate, RULE, rule->text, false};
     }
     return found;
 }
@@ -72,9 +87,8 @@ static mark mark_of_layer(chooser *chooser, const map_layer *layer) {
         return found;
     if (chooser->options->solid.count == 0)
         return cobble_convention_mark(chooser->job, MARK_LAYER, &layer->label, 0);
-    return is_named_solid(chooser, layer->label.name)
-               ? (mark){MARK_SOLID, SOLID, "solid layer", layer->label.name}
-               : (mark){0};
+    return is_named_solid(chooser, layer->label.name) ? solid_because("the options name this layer")
+                                                      : (mark){0};
 }
 
 static mark mark_of_item(chooser *chooser, const map_layer *layer, size_t index) {
@@ -92,12 +106,8 @@ static mark mark_of_item(chooser *chooser, const map_layer *layer, size_t index)
     bool is_tile = !object || object->shape == COBBLE_OBJECT_TILE;
     mark found = cobble_convention_mark(chooser->job, subject, &label,
                                         is_tile ? item->tile.height : object->height);
-    if (ruled.effect) { /* A rule moves a slope, but does not flatten it. */
-        found.fate.layer = ruled.fate.layer;
-        found.fate.one_way = ruled.fate.one_way;
-        ruled.fate = found.fate;
-        return ruled;
-    }
+    if (ruled.effect)
+        return reshaped(ruled, found);
     if (found.effect == MARK_SLOPE && object && object->point_count == 0)
         return (mark){0};
     return found;
@@ -113,8 +123,15 @@ static bool survey_layers(chooser *chooser) {
         survey->is_ruled =
             survey->layer.effect && (survey->layer.kind == RULE || chooser->options->solid.count);
         survey->items = cobble_job_allocate(chooser->job, layer->items.count, sizeof(mark));
-        for (size_t k = 0; k < layer->items.count && !chooser->job->status; k++)
-            survey->items[k] = mark_of_item(chooser, layer, k);
+        for (size_t k = 0; k < layer->items.count && !chooser->job->status; k++) {
+            mark own = mark_of_item(chooser, layer, k);
+            survey->items[k] = own;
+            if (own.kind == RULE)
+                continue;
+            survey->has_slopes |= own.fate.sloped || own.fate.one_way;
+            survey->has_solid_properties |= own.is_property && own.effect == MARK_COLLISION;
+            survey->has_solid_classes |= !own.is_property && is_solid(own.fate);
+        }
         if (layer->summary.count && !survey->is_ruled) {
             chooser->has_collision_layer |= survey->layer.effect == MARK_COLLISION;
             chooser->has_wall_layer |= survey->layer.effect == MARK_SOLID;
@@ -131,64 +148,64 @@ static bool looks_like_floor(const chooser *chooser, const map_layer *layer) {
                          bounds.width * bounds.height;
 }
 
-static mark left_out(const char *reason) {
-    return (mark){.effect = MARK_OPEN, .kind = reason};
-}
-
 /* What becomes of the layer's items that have no mark of their own. */
 static mark decide_unmarked(const chooser *chooser, const map_layer *layer, const survey *survey) {
-    bool has_marked_tiles = false;
-    bool has_slopes = false;
-    for (size_t i = 0; layer->summary.kind == COBBLE_MAP_TILES && i < layer->items.count; i++) {
-        const mark *item = &survey->items[i];
-        has_marked_tiles |= item->effect == MARK_COLLISION;
-        has_slopes |= item->fate.sloped || item->fate.one_way;
-    }
     mark_effect effect = survey->layer.effect;
     bool is_hint = effect == MARK_SOLID || effect == MARK_GROUND;
+    bool has_slopes = survey->has_slopes && layer->summary.kind == COBBLE_MAP_TILES;
     if (survey->is_ruled || (effect && !is_hint))
         return effect == MARK_SCENERY ? (mark){0} : survey->layer;
     if (!is_hint && !has_slopes)
         return (mark){0};
     if (chooser->has_collision_layer)
         return left_out("another layer is marked as the collision");
-    if (has_marked_tiles)
-        return left_out("other tiles here are marked by a property, and these are not");
+    if (survey->has_solid_properties && layer->summary.kind != COBBLE_MAP_INTGRID)
+        return left_out("others here are marked by a property, and these are not");
     if (effect == MARK_GROUND && !has_slopes && looks_like_floor(chooser, layer))
         return left_out("it covers so much that it looks like a floor seen from above");
     return is_hint ? survey->layer
-                   : (mark){MARK_SOLID, SOLID, "they share the layer with slopes or one-way tiles",
-                            NULL};
+                   : solid_because("they share the layer with slopes or one-way tiles");
 }
 
-/* As a last resort, marks and shapes count on scenery and on tile objects too. */
+/* With no name, type or properties, a shape can be of no use to a game but as collision. */
+static bool is_anonymous_shape(const cobble_object *object) {
+    return object && object->shape != COBBLE_OBJECT_TILE && !*object->name && !*object->type &&
+           object->properties.count == 0;
+}
+
+/* A sprite, or a door that says it is solid, is probably for the game to spawn. */
+static bool is_entity(const cobble_object *object, mark own) {
+    return object && (object->shape == COBBLE_OBJECT_TILE ||
+                      (*object->type && own.is_property && !own.fate.sloped));
+}
+
+/* As a last resort, marks and shapes count on scenery and on entities too. */
 static mark decide_item(const chooser *chooser, const map_layer *layer, size_t index, mark unmarked,
                         bool last_resort) {
     const survey *survey = &chooser->surveys[layer - chooser->map->layers.items];
     const cobble_object *object = object_of(chooser, layer, index);
+    mark_effect effect = survey->layer.effect;
     mark own = survey->items[index];
-    if (!can_block(object))
-        return (mark){0};
-    if (own.kind == RULE)
+    if (!can_block(object) || own.kind == RULE)
         return own;
-    if (survey->layer.effect == MARK_OPEN || survey->layer.effect == MARK_TARGET) {
-        own.fate.layer = unmarked.fate.layer;
-        own.fate.one_way = unmarked.fate.one_way;
-        unmarked.fate = own.fate;
-        return unmarked;
-    }
-    bool is_sprite = object && object->shape == COBBLE_OBJECT_TILE && !unmarked.fate.layer;
-    bool is_doubtful = survey->layer.effect == MARK_SCENERY || is_sprite;
-    if (is_doubtful && !last_resort)
+    if (effect == MARK_OPEN ||
+        (effect == MARK_TARGET && (survey->is_ruled || own.effect != MARK_TARGET)))
+        return reshaped(unmarked, own);
+    if (!last_resort && effect == MARK_SCENERY)
         return (mark){0};
-    bool is_deliberate = survey->is_ruled || survey->layer.effect == MARK_COLLISION;
-    if (own.effect == MARK_OPEN && is_deliberate && layer->summary.kind == COBBLE_MAP_TILES)
+    if (!last_resort && !effect && is_entity(object, own))
+        return own.fate.layer ? left_out("they look like things for the game to spawn") : (mark){0};
+    /* A tileset's "false" is only a default, beside a layer that is there to block. */
+    if (own.effect == MARK_OPEN && layer->summary.kind == COBBLE_MAP_TILES &&
+        (survey->is_ruled || effect == MARK_COLLISION))
         return unmarked;
-    if (own.effect)
-        return own;
-    if (!unmarked.fate.layer && layer->items.items[index].tile.shape_count &&
-        !chooser->options->solid.count)
-        return (mark){MARK_SOLID, SOLID, "their tiles have collision shapes", NULL};
+    if (own.effect || unmarked.fate.layer || chooser->options->solid.count)
+        return own.effect ? own : unmarked;
+    if (layer->items.items[index].tile.shape_count)
+        return solid_because("their tiles have collision shapes");
+    if (!effect && survey->has_solid_classes && !chooser->has_collision_layer &&
+        is_anonymous_shape(object))
+        return solid_because("they are nameless shapes among walls");
     return unmarked;
 }
 
@@ -229,7 +246,7 @@ static bool decide_lone_value(chooser *chooser) {
                 lone_value = value;
                 if (pass == 1)
                     survey->decisions[k] =
-                        (mark){MARK_SOLID, SOLID, "it is the only unnamed IntGrid value", NULL};
+                        solid_because("it is the only IntGrid value that could be");
             }
         }
     return lone_layer != NULL;
@@ -283,9 +300,10 @@ static const char *layer_names(job *job, const map *map) {
 const char *cobble_map_advice(job *job, const map *map, const char *problem) {
     return cobble_job_print(job,
                             "%s. Its layers are %s. Name those that block with --solid LAYER, or "
-                            "give rules such as --rule %s=solid",
+                            "give rules such as --rule %s=solid%s",
                             problem, layer_names(job, map),
-                            map->levels.count ? "value:1" : "tile:5-9");
+                            map->levels.count ? "value:1" : "tile:5-9",
+                            map->levels.count > 1 ? ", or choose another --level" : "");
 }
 
 static bool read_options(chooser *chooser) {
@@ -305,7 +323,9 @@ static bool read_options(chooser *chooser) {
     cobble_strings rules = chooser->options->rules;
     chooser->rules = cobble_job_allocate(job, rules.count, sizeof(rule));
     for (size_t i = 0; i < rules.count && !job->status; i++)
-        cobble_rule_parse(job, rules.items[i], &chooser->rules[i]);
+        if (cobble_rule_parse(job, rules.items[i], &chooser->rules[i]) &&
+            chooser->rules[i].fate.layer)
+            (void)JOB_APPEND(job, chooser->map->targets, chooser->rules[i].fate.layer);
     return !job->status;
 }
 

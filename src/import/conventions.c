@@ -25,8 +25,8 @@ static const struct convention {
     {MARK_LAYER,
      MARK_SCENERY,
      NULL,
-     {"*background*", "bg*", "*bg", "*deco*", "*parallax*", "*shadow*", "*wallpaper*", "*moving*",
-      "*dynamic*"}},
+     {"*background*", "back*", "bg*", "*bg", "*deco*", "*parallax*", "*shadow*", "*wallpaper*",
+      "*moving*", "*dynamic*"}},
     {MARK_LAYER | MARK_VALUE, MARK_TARGET, "water", {"*water*"}},
     {MARK_LAYER | MARK_VALUE, MARK_TARGET, "hazard", {"*lava*", "*spike*", "*hazard*"}},
     {ITEM | MARK_PROPERTY, MARK_TARGET, "ladder", {"ladder", "isladder"}},
@@ -51,15 +51,16 @@ static const struct convention {
      MARK_SOLID,
      NULL,
      {"*wall*", "*solid*", "*block*", "stone", "dirt", "rock", "brick", "ground"}},
-    {MARK_OBJECT, MARK_SOLID, NULL, {"ground", "floor", "ceiling"}},
+    {MARK_OBJECT, MARK_SOLID, NULL, {"ground", "floor"}},
+    {MARK_OBJECT, MARK_COLLISION, NULL, {"static"}},
     {MARK_OBJECT, MARK_SLOPE, NULL, {"slope"}},
     {MARK_LAYER, MARK_GROUND, NULL, {"ground", "groundlayer", "groundtile"}},
     {MARK_LAYER, MARK_SCENERY, NULL, {"*foreground*", "fg*", "*fg", "*overlay*", "*above*"}},
 };
 
 /* Properties whose text is read as a class. */
-static const char *const class_properties[] = {"type",      "class",         "unitylayer",
-                                               "collision", "collisiontype", NULL};
+static const char *const class_properties[] = {
+    "type", "class", "unitylayer", "collision", "collisiontype", "bodytype", NULL};
 
 static const struct edge_convention {
     const char *left, *right;
@@ -113,7 +114,8 @@ static mark mark_of_name(mark_subject subject, const char *kind, const char *nam
         return (mark){row->effect,
                       {.layer = layer, .one_way = is_one_way ? COBBLE_TOP : COBBLE_NO_SIDE},
                       kind,
-                      name};
+                      name,
+                      false};
     }
     return (mark){0};
 }
@@ -132,16 +134,19 @@ bool cobble_property_is_false(const cobble_property *property) {
 }
 
 static mark mark_of_property(mark_subject subject, const cobble_property *property) {
-    mark found = mark_of_name(MARK_PROPERTY, "property", property->name);
+    mark found =
+        mark_of_name(MARK_PROPERTY, subject == MARK_VALUE ? "group" : "property", property->name);
+    letters word = letters_of(property->name);
+    /* That engine takes no notice of a tile's shapes, so its maps may hold stray ones. */
+    found.fate.ignores_shapes = matches(&word, "nezisonewayplatform");
     if (found.effect && cobble_property_is_false(property))
         return found.effect == MARK_COLLISION
-                   ? (mark){MARK_OPEN, {0}, "false property", property->name}
+                   ? (mark){MARK_OPEN, {0}, "false property", property->name, true}
                    : (mark){0};
     if (!*property->text)
         return found;
     if (found.fate.one_way)
         found.fate.one_way = cobble_side_named(property->text, COBBLE_TOP);
-    letters word = letters_of(property->name);
     if (matches_any(&word, class_properties))
         return stronger(found, mark_of_name(subject, "property value", property->text));
     return found;
@@ -171,7 +176,7 @@ static mark mark_of_edges(cobble_properties properties, double height) {
             continue;
         fate.left = fmin(fmax(row->from_top ? height - fate.left : fate.left, 0), height);
         fate.right = fmin(fmax(row->from_top ? height - fate.right : fate.right, 0), height);
-        return (mark){MARK_EDGES, fate, "slope property", left->name};
+        return (mark){MARK_EDGES, fate, "slope property", left->name, true};
     }
     return (mark){0};
 }
@@ -184,8 +189,10 @@ mark cobble_convention_mark(job *job, mark_subject subject, const map_label *lab
     mark found = mark_of_name(subject, subject == MARK_VALUE ? "value" : "class", label->data.type);
     if (is_layer || !*label->data.type)
         found = stronger(found, mark_of_name(subject, "name", label->name));
+    mark by_name = found;
     for (size_t i = 0; i < properties.count; i++)
         found = stronger(found, mark_of_property(subject, &properties.items[i]));
+    found.is_property = found.effect != by_name.effect;
     if (is_layer)
         return found.effect || !label->group
                    ? found

@@ -35,7 +35,7 @@ figure cobble_tile_figure(const map_layer *layer, const map_item *item, cobble_v
     const map_tile *tile = &item->tile;
     double width = layer->cell_width;
     double height = layer->cell_height;
-    if (tile->shape_count == 0 && !item->fate.sloped)
+    if ((tile->shape_count == 0 || item->fate.ignores_shapes) && !item->fate.sloped)
         return (figure){item, NULL, 0, width, height, frame_of_box(corner.x, corner.y, 1, 1)};
     bool is_turned = item->flips & MAP_FLIP_DIAGONAL;
     if (!tile->fits_grid) {

@@ -38,10 +38,19 @@ static void add_to_key(grid *grid, const void *bytes, size_t size) {
     }
 }
 
+cobble_layers cobble_grid_layer(grid *grid, const char *name) {
+    cobble_layers layer = 0;
+    check(grid, cobble_layer_define(grid->world, name, &layer));
+    return layer;
+}
+
 uint32_t cobble_grid_material(grid *grid, const map_item *item) {
-    material wanted = {.one_way = item->fate.one_way, .data = item->tile.data};
-    if (!check(grid, cobble_layer_define(grid->world, item->fate.layer, &wanted.layer)))
-        return 0;
+    material wanted = {cobble_grid_layer(grid, item->fate.layer), item->fate.one_way,
+                       item->tile.data, 0};
+    /* The world keeps about a byte a cell for each layer. */
+    if (wanted.layer & ~grid->layers_used)
+        cobble_job_charge(grid->job, (uint64_t)grid->columns * (uint64_t)grid->rows);
+    grid->layers_used |= wanted.layer;
     grid->key.count = 0;
     add_to_key(grid, &wanted.layer, sizeof wanted.layer);
     add_to_key(grid, &wanted.one_way, sizeof wanted.one_way);

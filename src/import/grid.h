@@ -10,6 +10,7 @@ typedef struct grid {
     stamper *stamper;
     cobble_world *world;
     int32_t columns, rows;
+    cobble_layers layers_used;
     job_table materials;
     JOB_ARRAY(struct material) material_list;
     JOB_ARRAY(char) key;
@@ -21,6 +22,9 @@ typedef struct grid {
 } grid;
 
 bool cobble_grid_begin(grid *grid, stamper *stamper, cobble_world *world);
+
+/* Zero on failure. */
+cobble_layers cobble_grid_layer(grid *grid, const char *name);
 
 /* Numbers a layer, a one-way side and tile data. In one cell, masks of one material merge. */
 uint32_t cobble_grid_material(grid *grid, const map_item *item);

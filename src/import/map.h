@@ -27,6 +27,7 @@ typedef struct map_tile {
 typedef struct map_fate {
     const char *layer; /* NULL leaves it out. */
     cobble_side one_way;
+    bool ignores_shapes;
     bool sloped; /* Its top runs straight between these heights above its bottom. */
     double left, right;
 } map_fate;
@@ -73,6 +74,7 @@ typedef struct map {
     JOB_ARRAY(map_layer) layers;
     JOB_ARRAY(cobble_object) objects;
     JOB_ARRAY(const char *) levels;
+    JOB_ARRAY(const char *) targets; /* The layers that the rules name. */
 } map;
 
 /* The steps. */

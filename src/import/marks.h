@@ -30,6 +30,7 @@ typedef struct mark {
     mark_effect effect;
     map_fate fate;
     const char *kind, *word; /* The reason, such as: property "collides". */
+    bool is_property;
 } mark;
 
 /* For a tile, a value or an object, the label's name is the object's. Groups count for a layer. */
