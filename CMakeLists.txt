@@ -38,6 +38,9 @@ include(GNUInstallDirs)
 include(cmake/flags.cmake)
 include(cmake/library.cmake)
 
+if(COBBLE_BUILD_ALL)
+  enable_language(CXX) # src/bit8 uses toml++, and all that links to it must know the language.
+endif()
 add_subdirectory(src/core)
 if(COBBLE_BUILD_IMPORT OR COBBLE_BUILD_CLI)
   add_subdirectory(src/import)
