@@ -8,7 +8,8 @@
 #include <string.h>
 
 static const cli_command *const commands[] = {
-    &info_command, &mask_command, &view_command, &simulate_command, &bake_command, NULL,
+    &info_command, &mask_command, &view_command, &simulate_command,
+    &play_command, &run_command,  &bake_command, NULL,
 };
 
 static const char map_help[] =

@@ -1,5 +1,7 @@
 #include "source.h"
 
+#include "bit8/bit8.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -25,9 +27,29 @@ static bool read_and_note(void *context, const char *path, cobble_bytes *bytes,
     return false;
 }
 
+static bool note_project_file(void *context, const char *path) {
+    return note_file(context, path);
+}
+
+static bool read_project(cli_source *source, const char *folder, const cli_map_options *options,
+                         cobble_error *error) {
+    source->format = "BIT8";
+    if (!options->solid.count && !options->rules.count && !options->level)
+        return bit8_level_load(folder, options->walled, (bit8_watcher){note_project_file, source},
+                               &source->level, error);
+    (void)snprintf(error->message, sizeof error->message,
+                   "%s: a BIT8 project takes no --solid, --rule or --level; its bit8.assets.toml "
+                   "says what is solid",
+                   folder);
+    return false;
+}
+
 bool cli_source_read(cli_source *source, const char *path, const cli_map_options *options,
                      cobble_error *error) {
     *source = (cli_source){0};
+    struct stat file;
+    if (stat(path, &file) == 0 && S_ISDIR(file.st_mode))
+        return read_project(source, path, options, error);
     cobble_import_options import = {
         .solid = {options->solid.items, options->solid.count},
         .rules = {options->rules.items, options->rules.count},
