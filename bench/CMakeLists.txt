@@ -10,7 +10,7 @@ add_executable(cobble-bench ${sources} ${contenders})
 target_include_directories(cobble-bench PRIVATE .)
 target_compile_definitions(cobble-bench PRIVATE _POSIX_C_SOURCE=200809L
   BENCH_SOURCE_DIR="${PROJECT_SOURCE_DIR}" BENCH_BUILD_DIR="${PROJECT_BINARY_DIR}")
-target_link_libraries(cobble-bench PRIVATE cobble::import)
+target_link_libraries(cobble-bench PRIVATE cobble::import cobble_bit8)
 add_dependencies(cobble-bench cobble_cli)
 
 # Debian's Chipmunk has no pkg-config file.

@@ -17,6 +17,7 @@ void bench_calls(void);
 void bench_rollback(void);
 void bench_maps(void);
 void bench_lua(void);
+void bench_bit8(void);
 
 /* Timing. */
 

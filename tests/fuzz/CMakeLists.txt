@@ -26,3 +26,6 @@ function(cobble_add_fuzzer name)
 endfunction()
 
 cobble_add_fuzzer(calls cobble_test_support cobble)
+cobble_add_fuzzer(bit8 cobble_bit8 png)
+cobble_add_fuzzer(dialect cobble_bit8)
+target_compile_definitions(fuzz_bit8 PRIVATE _XOPEN_SOURCE=700)

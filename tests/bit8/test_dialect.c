@@ -1,0 +1,53 @@
+#include "bit8/dialect.h"
+#include "fixture.h"
+
+#include <stdlib.h>
+
+static void assert_rewrites(const char *source, const char *expected) {
+    bit8_text lua;
+    assert_true(bit8_rewrite((bit8_text){(char *)source, strlen(source)}, &lua));
+    assert_string_equal(lua.bytes, expected ? expected : source);
+    free(lua.bytes);
+}
+
+DEFINE_TEST(func_starts_a_line_and_is_followed_by_a_space) {
+    assert_rewrites("func a() func b()\r\n \tfunc c()", "function a() func b()\n \tfunction c()");
+    assert_rewrites("s = [[\nfunc x]] --[[\nfunc y]]", "s = [[\nfunction x]] --[[\nfunction y]]");
+    assert_rewrites("func func x", "function func x");
+    assert_rewrites("local func f()\nf = func()\nfunc\tg()\nfunc()\nfuncs x\nfunc", NULL);
+}
+
+DEFINE_TEST(bare_ids_are_quoted_in_three_places) {
+    assert_rewrites("spr(A1,B2,0) sprite (\n AB12 )", "spr(\"A1\",B2,0) sprite (\n \"AB12\" )");
+    assert_rewrites("t.spr(P1.tile) t:sprite(A1)", "t.spr(\"P1\".tile) t:sprite(\"A1\")");
+    assert_rewrites("mset(A1, f(B2, C3), D4, E5)", "mset(A1, f(B2, C3), \"D4\", E5)");
+    assert_rewrites("mset(',', 1 --[[,]], A1)", "mset(',', 1 --[[,]], \"A1\")");
+    assert_rewrites("mset({1, 2, A1}, 0, B1)", "mset({1, 2, \"A1\"}, 0, B1)");
+    assert_rewrites("mset(spr(A1), 0, B1)", "mset(spr(\"A1\"), 0, \"B1\")");
+}
+
+DEFINE_TEST(everything_else_is_left_alone) {
+    assert_rewrites("spr(A) spr(a1) spr(A1b) spr(A1_) spr(1) spr((A1)) spr(--[[]]A1)", NULL);
+    assert_rewrites("myspr(A1) spr2(A1) spri(A1) spr.x(A1) mget(0, 0, A1) mset(0, 0) f(A1)", NULL);
+    assert_rewrites("'spr(A1)' \"\\\"spr(A1)\" [==[]]spr(A1)]==] -- spr(A1)\n--[[\nspr(A1)]]",
+                    NULL);
+    const char *unfinished[] = {"'\\", "[", "[=", "[[", "--", "--[=[]", "spr(", ")),", "\r"};
+    for (size_t i = 0; i < sizeof unfinished / sizeof *unfinished; i++)
+        assert_rewrites(unfinished[i], NULL);
+}
+
+DEFINE_TEST(code_that_a_script_loads_is_plain_lua) {
+    put("lib.lua", "return spr(A1, 0, 0)");
+    assert_main_passes("A1 = 'A2' require 'lib' dofile 'lib.lua' assert(not load 'func f() end')");
+    assert_pixels(0, 0, "b ");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TEST(func_starts_a_line_and_is_followed_by_a_space),
+        TEST(bare_ids_are_quoted_in_three_places),
+        TEST(everything_else_is_left_alone),
+        TEST(code_that_a_script_loads_is_plain_lua),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
