@@ -24,7 +24,9 @@ core:
 amalgamation:
 	cmake -DOUT=build/cobble -P cmake/amalgamate.cmake
 
-demo: all
+demo:
+	@scripts/install-packages.sh build
+	$(call build,release,,cobble_cli platformer)
 	@scripts/demo.sh build/release/bin build/demo.png
 
 test:

@@ -3,7 +3,7 @@ set(CPACK_VERBATIM_VARIABLES ON)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The Cobble project" CACHE STRING "The Debian package's maintainer")
 set(CPACK_PACKAGE_DESCRIPTION "Moves boxes over solid, one-way and sloped tiles, and reports what their sensors
-notice. Holds the C libraries, the Lua 5.4 modules and the cobble command.")
+notice. Holds the C libraries, the Lua modules and the cobble command.")
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)

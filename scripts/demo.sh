@@ -1,10 +1,9 @@
 #!/usr/bin/env bash
 # Runs a crowd on our own level and draws it; then, for a person at a display, opens the platformer.
-# Usage: scripts/demo.sh FOLDER_OF_PROGRAMS PICTURE
+# Usage, from the repository's root: scripts/demo.sh FOLDER_OF_PROGRAMS PICTURE
 set -euo pipefail
 
-"$1/cobble" simulate "$(dirname "$0")/../examples/levels/hills.tmx" --bodies 10000 --frames 300 \
-    --picture "$2"
+"$1/cobble" simulate examples/levels/hills.tmx --bodies 10000 --frames 300 --picture "$2"
 
 if [ -n "${DISPLAY:-}${WAYLAND_DISPLAY:-}" ] || [ "$(uname)" = Darwin ]; then
     echo "Opening the platformer. Arrows run and drop, Space jumps, Esc quits."
