@@ -14,7 +14,8 @@ set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libexpat1-dev, libjansson-dev, libzstd-dev,
 set(CPACK_SOURCE_GENERATOR TGZ)
 set(CPACK_SOURCE_PACKAGE_FILE_NAME cobble-${PROJECT_VERSION})
 # The patterns see whole paths, and the checkout may itself be inside a folder named build.
-foreach(folder ${PROJECT_SOURCE_DIR}/build ${PROJECT_SOURCE_DIR}/.git ${PROJECT_BINARY_DIR})
+foreach(folder ${PROJECT_SOURCE_DIR}/build ${PROJECT_SOURCE_DIR}/build.luarocks
+               ${PROJECT_SOURCE_DIR}/.git ${PROJECT_BINARY_DIR})
   string(REGEX REPLACE "[][+.*?^$()|\\]" "\\\\\\0" folder "${folder}")
   list(APPEND CPACK_SOURCE_IGNORE_FILES "^${folder}(/|$)")
 endforeach()

@@ -54,6 +54,14 @@ try_command() {
     grep -q '^\.SS .*simulate' "$prefix/share/man/man1/cobble.1"
 }
 
+try_lua() {
+    for lua in lua5.4:5.4 luajit:5.1; do
+        needs "${lua%:*}"
+        LUA_CPATH="$prefix/lib/lua/${lua#*:}/?.so" prints "11 objects" "${lua%:*}" \
+            "$source/tests/install/consumer/count_objects.lua" "$level"
+    done
+}
+
 try_pkg_config() {
     cp "$source"/examples/hello.c "$source"/tests/install/consumer/* .
     cc hello.c $(pkg-config --cflags --libs cobble) -o hello
