@@ -27,3 +27,8 @@ if(box2d_FOUND)
   target_compile_definitions(cobble-bench PRIVATE BENCH_BOX2D)
   target_link_libraries(cobble-bench PRIVATE box2d::box2d)
 endif()
+
+find_package(Threads REQUIRED)
+target_sources(cobble-bench PRIVATE ${PROJECT_SOURCE_DIR}/src/cli/thread_pool.c)
+target_include_directories(cobble-bench PRIVATE ${PROJECT_SOURCE_DIR}/src/cli)
+target_link_libraries(cobble-bench PRIVATE Threads::Threads)

@@ -16,6 +16,7 @@ void bench_cliffs(void);
 void bench_calls(void);
 void bench_rollback(void);
 void bench_maps(void);
+void bench_sensors(void);
 void bench_lua(void);
 void bench_bit8(void);
 

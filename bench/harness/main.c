@@ -7,8 +7,8 @@
 #include <sys/stat.h>
 
 static void (*const suites[])(void) = {
-    bench_moves,    bench_rays, bench_cliffs, bench_calls,
-    bench_rollback, bench_maps, bench_bit8,   bench_lua,
+    bench_moves,    bench_rays, bench_sensors, bench_cliffs, bench_calls,
+    bench_rollback, bench_maps, bench_bit8,    bench_lua,
 };
 
 static const char usage[] =
