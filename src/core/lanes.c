@@ -3,65 +3,251 @@
 #include "lanes_plain.h"
 #include "lanes_x86.h"
 
-/* Probes land all over a grid that may not fit the cache, so its spots are fetched this early. */
-#define PROBES_AHEAD 4
+enum {
+    LANES_IN_A_BATCH = 96,
+    /* A grid with more spots is unlikely to stay in a core's own cache, and is fetched ahead. */
+    SPOTS_THAT_STAY_CACHED = 20000,
+    PROBES_FETCHED_AHEAD = 4
+};
 
-COBBLE_INLINE void fetch_spots(const cobble_probe *probe) {
-    const uint32_t *cell = probe->cell;
-    for (uint32_t row = 0; row < probe->rows; row++, cell += probe->stride) {
-        const cobble_spot *spots = probe->spots + cell[0];
-        COBBLE_PREFETCH(spots);
-        COBBLE_PREFETCH(spots + COBBLE_LANES / 2);
-        COBBLE_PREFETCH(spots + COBBLE_LANES - 1);
-    }
-}
+/* The cells that each probe touches. */
+typedef struct lanes_windows {
+    uint32_t first[2][COBBLE_MOST_PROBES];
+    uint32_t count[2][COBBLE_MOST_PROBES];
+    uint32_t cell[COBBLE_MOST_PROBES]; /* the number of the top left one */
+} lanes_windows;
 
-COBBLE_INLINE size_t scan_with(cobble_lanes_sift *sift, const cobble_probe *probes, size_t count,
-                               uint32_t *found, size_t room, uint32_t *ends) {
-    size_t end = ends[0];
-    for (size_t i = 0; i < count; i++) {
-        if (i + PROBES_AHEAD < count)
-            fetch_spots(&probes[i + PROBES_AHEAD]);
-        const cobble_probe probe = probes[i];
-        const uint32_t *cell = probe.cell;
-        for (uint32_t row = 0; row < probe.rows; row++, cell += probe.stride) {
-            uint32_t at = cell[0];
-            uint32_t stop = cell[probe.columns];
-            do {
-                if (COBBLE_RARELY(end + 2 * COBBLE_LANES > room))
-                    return i;
-                end += sift(probe.spots + at, stop - at, &probe, found + end);
-                at += COBBLE_LANES;
-            } while (at < stop);
+/* It has no branches and whole sets of lanes, so that compilers vectorise it. */
+COBBLE_INLINE void find_lines(const cobble_lane_grid *grid, const cobble_probes *probes, int axis,
+                              lanes_windows *restrict windows) {
+    for (size_t set = 0; set < probes->count; set += COBBLE_LANES) {
+        for (size_t i = set; i < set + COBBLE_LANES; i++) {
+            int32_t from = probes->at[axis][i] - probes->span[i];
+            int32_t to = probes->at[axis][i] + probes->span[i];
+            uint32_t touches = (from <= grid->high[axis]) & (to >= grid->low[axis]);
+            from = cobble_clamp(from, grid->low[axis], grid->high[axis]);
+            to = cobble_clamp(to, grid->low[axis], grid->high[axis]);
+            uint32_t first = cobble_grid_line(grid, axis, from);
+            windows->first[axis][i] = first;
+            windows->count[axis][i] = (cobble_grid_line(grid, axis, to) - first + 1) & (0U - touches);
         }
-        ends[i + 1] = (uint32_t)end;
     }
-    return count;
 }
 
-COBBLE_INLINE cobble_difference compare_with(cobble_lanes_match *match, cobble_lanes_pick *pick,
-                                             const uint32_t *before, uint32_t before_count,
-                                             const uint32_t *now, uint32_t now_count,
-                                             uint32_t gained_tag, uint32_t lost_tag,
-                                             uint32_t *changes) {
-    uint32_t alone = ~match(now, now_count, before, before_count);
-    uint32_t gained = alone & (uint32_t)cobble_low_bits((int32_t)now_count);
-    uint32_t lost = alone >> COBBLE_LANES & (uint32_t)cobble_low_bits((int32_t)before_count);
-    gained = pick(now, gained, gained_tag, changes);
-    return (cobble_difference){gained, pick(before, lost, lost_tag, changes + gained)};
+COBBLE_INLINE void find_windows(const cobble_lane_grid *grid, const cobble_probes *probes,
+                                lanes_windows *restrict windows) {
+    uint32_t *columns = windows->count[0];
+    uint32_t *rows = windows->count[1];
+    find_lines(grid, probes, 0, windows);
+    find_lines(grid, probes, 1, windows);
+    for (size_t i = 0; grid->fold && i < probes->count; i++) {
+        /* Only a smaller window is sure not to land on itself. */
+        bool all = (uint64_t)columns[i] * rows[i] >= grid->fold / 3;
+        windows->cell[i] = all ? 0 : cobble_grid_cell(grid, windows->first[0][i], windows->first[1][i]);
+        rows[i] = all ? 1 : columns[i] ? rows[i] : 0;
+        columns[i] = all ? grid->fold : columns[i];
+    }
+    for (size_t set = 0; !grid->fold && set < probes->count; set += COBBLE_LANES) {
+        for (size_t i = set; i < set + COBBLE_LANES; i++) {
+            /* Whole rows join into one run. */
+            uint32_t joined = columns[i] == grid->stride ? rows[i] : 1;
+            windows->cell[i] = windows->first[1][i] * grid->stride + windows->first[0][i];
+            rows[i] = (rows[i] - joined + 1) & (0U - ((columns[i] != 0) & (rows[i] != 0)));
+            columns[i] *= joined;
+        }
+    }
+}
+
+/* Some lanes of spots, and which of them were inside. */
+typedef struct tested_lanes {
+    uint32_t first, mask;
+} tested_lanes;
+
+typedef struct lanes_scan {
+    const uint32_t *places, *ids;
+    tested_lanes *batch, *next;
+    uint32_t *found;
+    size_t packed, total, room;
+} lanes_scan;
+
+COBBLE_INLINE void pack_batch(cobble_lanes_pack *pack, lanes_scan *scan) {
+    if (scan->total + COBBLE_SPARE_LANES <= scan->room) {
+        uint32_t *out = scan->found + scan->packed;
+        for (const tested_lanes *lanes = scan->batch; lanes < scan->next; lanes++) {
+            uint32_t mask = lanes->mask;
+            pack(scan->ids + lanes->first, mask, out);
+            out += cobble_count_bits(mask);
+        }
+    }
+    scan->packed = scan->total;
+    scan->next = scan->batch;
+}
+
+/* Testing and packing take turns: one straight after the other is a chain too long to overlap. */
+COBBLE_INLINE void test_run(cobble_lanes_inside *inside, cobble_lanes_pack *pack, lanes_scan *scan,
+                            cobble_lane_circle circle, size_t first, size_t end) {
+    for (;; first += COBBLE_LANES) {
+        uint32_t mask = inside(scan->places + first, scan->ids + first, circle);
+        bool last = !COBBLE_RARELY(end - first > COBBLE_LANES);
+        if (last)
+            mask &= (1U << (end - first)) - 1;
+        scan->next->first = (uint32_t)first;
+        scan->next++->mask = mask;
+        scan->total += cobble_count_bits(mask);
+        if (COBBLE_RARELY(scan->next == scan->batch + LANES_IN_A_BATCH))
+            pack_batch(pack, scan);
+        if (last)
+            return;
+    }
+}
+
+COBBLE_INLINE uint32_t cell_below(const cobble_lane_grid *grid, uint32_t cell, bool folds) {
+    cell += grid->stride;
+    return folds && cell >= grid->fold ? cell - grid->fold : cell;
+}
+
+COBBLE_INLINE void fetch_spots(const cobble_lane_grid *grid, const lanes_windows *windows, size_t i,
+                               bool folds) {
+    uint32_t cell = windows->cell[i];
+    for (uint32_t row = windows->count[1][i]; row; row--, cell = cell_below(grid, cell, folds)) {
+        size_t first = grid->cells[cell];
+        COBBLE_PREFETCH(grid->places + first);
+        COBBLE_PREFETCH(grid->places + first + COBBLE_LANES - 1);
+        COBBLE_PREFETCH(grid->ids + first);
+        COBBLE_PREFETCH(grid->ids + first + COBBLE_LANES - 1);
+    }
+}
+
+COBBLE_INLINE size_t scan_windows(cobble_lanes_inside *inside, cobble_lanes_pack *pack,
+                                  const cobble_lane_grid *grid, const cobble_probes *probes,
+                                  const lanes_windows *windows, lanes_scan scan, uint32_t *ends,
+                                  bool folds) {
+    const uint32_t *cells = grid->cells;
+    for (size_t i = 0, count = probes->count; i < count; i++) {
+        if (grid->count > SPOTS_THAT_STAY_CACHED && i + PROBES_FETCHED_AHEAD < count)
+            fetch_spots(grid, windows, i + PROBES_FETCHED_AHEAD, folds);
+        cobble_lane_circle circle = {cobble_lane_place(probes->at[0][i], probes->at[1][i]),
+                                     probes->limit[i], probes->skipped[i]};
+        uint32_t cell = windows->cell[i];
+        uint32_t columns = windows->count[0][i];
+        for (uint32_t row = windows->count[1][i]; row; row--, cell = cell_below(grid, cell, folds)) {
+            uint32_t end = cell + columns;
+            if (folds && COBBLE_RARELY(end > grid->fold)) {
+                test_run(inside, pack, &scan, circle, 0, cells[end - grid->fold]);
+                end = grid->fold;
+            }
+            test_run(inside, pack, &scan, circle, cells[cell], cells[end]);
+        }
+        ends[i + 1] = (uint32_t)scan.total;
+    }
+    pack_batch(pack, &scan);
+    return scan.total;
+}
+
+COBBLE_INLINE size_t scan_with(cobble_lanes_inside *inside, cobble_lanes_pack *pack,
+                               cobble_lane_grid grid, const cobble_probes *probes, uint32_t *found,
+                               size_t room, uint32_t *ends) {
+    lanes_windows windows;
+    tested_lanes batch[LANES_IN_A_BATCH];
+    lanes_scan scan = {grid.places, grid.ids, batch, batch, found, ends[0], ends[0], room};
+    find_windows(&grid, probes, &windows);
+    return grid.fold ? scan_windows(inside, pack, &grid, probes, &windows, scan, ends, true)
+                     : scan_windows(inside, pack, &grid, probes, &windows, scan, ends, false);
+}
+
+/* One list before and now. `length` is a constant that covers both. */
+typedef struct compared_lists {
+    const uint32_t *before, *now;
+    size_t length;
+} compared_lists;
+
+/* Both are in a grid's order, so nearly every id that stays is within one place of where it was. */
+COBBLE_INLINE void cancel_neighbours(cobble_lanes_equal *equal, compared_lists lists,
+                                     cobble_difference *difference) {
+    uint64_t lost = difference->lost;
+    uint64_t gained = difference->gained;
+    uint64_t level = 0, earlier = 0, later = 0;
+    COBBLE_UNROLLED for (size_t at = 0; at < lists.length; at += COBBLE_LANES) {
+        level |= (uint64_t)equal(lists.before + at, lists.now + at) << at;
+        earlier |= (uint64_t)equal(lists.before + at + 1, lists.now + at) << at;
+        later |= (uint64_t)equal(lists.before + at, lists.now + at + 1) << at;
+    }
+    level &= lost & gained;
+    earlier &= lost >> 1 & gained;
+    later &= lost & gained >> 1;
+    difference->lost = lost & ~(level | earlier << 1 | later);
+    difference->gained = gained & ~(level | earlier | later << 1);
+}
+
+/* Looks among the lost for each id that seems to be gained. There is at least one. */
+COBBLE_INLINE void cancel_the_rest(cobble_lanes_find *find, compared_lists lists,
+                                   cobble_difference *difference) {
+    uint64_t unsure = difference->gained;
+    do {
+        int32_t place = cobble_lowest_bit(unsure);
+        uint64_t was = 0;
+        COBBLE_UNROLLED for (size_t at = 0; at < lists.length; at += COBBLE_LANES) {
+            was |= (uint64_t)find(lists.before + at, lists.now[place]) << at;
+        }
+        difference->gained ^= (uint64_t)((was & difference->lost) != 0) << place;
+        difference->lost &= ~was;
+    } while (unsure &= unsure - 1);
+}
+
+/* Which lists change is random, so each pass lists the work for the next, and does not branch. */
+COBBLE_INLINE size_t compare_with(cobble_lanes_equal *equal, cobble_lanes_find *find,
+                                  cobble_id_lists before, cobble_id_lists now, uint32_t count,
+                                  cobble_difference *restrict differences) {
+    uint32_t suspects[COBBLE_MOST_PROBES];
+    size_t suspected = 0;
+    for (size_t list = 0; list < count; list++) {
+        uint32_t length = now.at[list + 1] - now.at[list];
+        uint32_t same = equal(before.ids + before.at[list], now.ids + now.at[list]);
+        suspects[suspected] = (uint32_t)list;
+        suspected += ((uint32_t)cobble_lowest_bit(~same) < length) |
+                     (length != before.at[list + 1] - before.at[list]);
+    }
+    uint32_t doubts[COBBLE_MOST_PROBES];
+    size_t doubted = 0;
+    for (size_t i = 0; i < suspected; i++) {
+        size_t list = suspects[i];
+        compared_lists lists = {before.ids + before.at[list], now.ids + now.at[list], COBBLE_LANES};
+        int32_t old_count = (int32_t)(before.at[list + 1] - before.at[list]);
+        int32_t new_count = (int32_t)(now.at[list + 1] - now.at[list]);
+        cobble_difference *difference = &differences[i];
+        difference->lost = cobble_low_bits(old_count & 63);
+        difference->gained = cobble_low_bits(new_count & 63);
+        difference->list = (uint32_t)list;
+        if (!COBBLE_RARELY(cobble_max(old_count, new_count) > COBBLE_LANES)) {
+            cancel_neighbours(equal, lists, difference);
+            doubts[doubted] = (uint32_t)i;
+            doubted += (difference->lost != 0) & (difference->gained != 0);
+        } else if (cobble_max(old_count, new_count) <= COBBLE_LONGEST_COMPARED) {
+            lists.length = COBBLE_LONGEST_COMPARED;
+            cancel_neighbours(equal, lists, difference);
+            if (difference->lost && difference->gained)
+                cancel_the_rest(find, lists, difference);
+        } else {
+            difference->gained = COBBLE_UNCOMPARED;
+        }
+    }
+    for (size_t i = 0; i < doubted; i++) {
+        size_t list = suspects[doubts[i]];
+        compared_lists lists = {before.ids + before.at[list], now.ids + now.at[list], COBBLE_LANES};
+        cancel_the_rest(find, lists, &differences[doubts[i]]);
+    }
+    return suspected;
 }
 
 /* Defines set_scan and set_compare, with the set's operations inlined. */
 #define DEFINE_LANE_LOOPS(set, attributes)                                                         \
-    static attributes size_t set##_scan(const cobble_probe *probes, size_t count, uint32_t *found, \
-                                        size_t room, uint32_t *ends) {                             \
-        return scan_with(set##_sift, probes, count, found, room, ends);                            \
+    static attributes size_t set##_scan(const cobble_lane_grid *grid, const cobble_probes *probes, \
+                                        uint32_t *found, size_t room, uint32_t *ends) {            \
+        return scan_with(set##_inside, set##_pack, *grid, probes, found, room, ends);              \
     }                                                                                              \
-    static attributes cobble_difference set##_compare(                                             \
-        const uint32_t *before, uint32_t before_count, const uint32_t *now, uint32_t now_count,    \
-        uint32_t gained_tag, uint32_t lost_tag, uint32_t *changes) {                               \
-        return compare_with(set##_match, set##_pick, before, before_count, now, now_count,         \
-                            gained_tag, lost_tag, changes);                                        \
+    static attributes size_t set##_compare(cobble_id_lists before, cobble_id_lists now,            \
+                                           uint32_t count, cobble_difference *differences) {       \
+        return compare_with(set##_equal, set##_find, before, now, count, differences);             \
     }
 
 DEFINE_LANE_LOOPS(plain, )
@@ -75,7 +261,7 @@ DEFINE_LANE_LOOPS(neon, )
 
 cobble_lane_loops cobble_lane_loops_for(cobble_instruction_set set) {
 #ifdef COBBLE_HAS_X86_LANES
-    if (set == COBBLE_AVX2 && COBBLE_CPU_HAS("avx2"))
+    if (set == COBBLE_AVX2 && COBBLE_CPU_HAS("avx2") && COBBLE_CPU_HAS("bmi2"))
         return (cobble_lane_loops){avx2_scan, avx2_compare};
     if (set == COBBLE_AVX512 && COBBLE_CPU_HAS("avx512f") && COBBLE_CPU_HAS("avx512bw"))
         return (cobble_lane_loops){avx512_scan, avx512_compare};

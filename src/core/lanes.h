@@ -13,8 +13,9 @@
 #define COBBLE_PREFETCH(address) ((void)(address))
 #endif
 
-/* Lists are read and written this many items at a time, so each needs as many to spare. */
+/* Lists are read and written this many items at a time, so each needs some to spare. */
 #define COBBLE_LANES 16
+#define COBBLE_SPARE_LANES (COBBLE_LONGEST_COMPARED + 1)
 
 /* Lanes see coordinates modulo 2^16, so they measure exactly up to this far along an axis. */
 #define COBBLE_LANE_RANGE 32767
@@ -23,57 +24,95 @@ static inline uint32_t cobble_lane_place(int32_t x, int32_t y) {
     return ((uint32_t)x & 0xFFFF) | (uint32_t)y << 16;
 }
 
-typedef struct cobble_spot {
-    uint32_t place, id;
-} cobble_spot;
+/* Spots in the order of their cells, so that each row of cells is one run of them. */
+typedef struct cobble_lane_grid {
+    const uint32_t *places, *ids; /* of the spots */
+    const uint32_t *cells;        /* the index of each one's first spot */
+    int32_t low[2], high[2];      /* the bounds of the spots, both included */
+    float scale[2];               /* cells to a pixel */
+    uint32_t stride;
+    /* If not 0, the cells are too many to store, and their numbers are taken modulo this. */
+    uint32_t fold;
+    uint32_t count;
+} cobble_lane_grid;
 
-/* A circle, and the rectangle of grid cells to search for the spots inside it. */
-typedef struct cobble_probe {
-    const cobble_spot *spots;
-    const uint32_t *cell; /* the top left one; each holds the index of its first spot */
-    uint32_t columns, rows, stride;
-    uint32_t centre;
-    int32_t limit;    /* a spot is inside if its squared distance is less */
-    uint32_t skipped; /* an id to leave out */
-} cobble_probe;
+/* The column or row of a pixel. Rounding does no harm, as it keeps them in order. */
+static inline uint32_t cobble_grid_line(const cobble_lane_grid *grid, int axis, int32_t pixel) {
+    return (uint32_t)(int32_t)((float)(pixel - grid->low[axis]) * grid->scale[axis]);
+}
 
-/* How many ids are in only one of two lists. */
+static inline uint32_t cobble_grid_cell(const cobble_lane_grid *grid, uint32_t column, uint32_t row) {
+    if (COBBLE_RARELY(grid->fold))
+        return (uint32_t)(((uint64_t)row * grid->stride + column) % grid->fold);
+    return row * grid->stride + column;
+}
+
+#define COBBLE_MOST_PROBES 128
+
+/* Circles to search a grid for. Those up to the next multiple of COBBLE_LANES must be valid too. */
+typedef struct cobble_probes {
+    int32_t at[2][COBBLE_MOST_PROBES];
+    int32_t span[COBBLE_MOST_PROBES];     /* no spot inside is farther along an axis */
+    int32_t limit[COBBLE_MOST_PROBES];    /* a spot is inside if its squared distance is less */
+    uint32_t skipped[COBBLE_MOST_PROBES]; /* an id to leave out */
+    uint32_t count;
+} cobble_probes;
+
+/* List i runs from ids + at[i] to ids + at[i + 1]. */
+typedef struct cobble_id_lists {
+    const uint32_t *ids, *at;
+} cobble_id_lists;
+
+/* Masks over the ids of one list before, and now: those that are not in the other. */
 typedef struct cobble_difference {
-    uint32_t gained, lost;
+    uint64_t lost, gained;
+    uint32_t list;
 } cobble_difference;
+
+#define COBBLE_LONGEST_COMPARED 48
+/* What is gained, if either list is longer. */
+#define COBBLE_UNCOMPARED UINT64_MAX
 
 typedef struct cobble_lane_loops {
     /*
-     * Appends the ids inside probe i at found + ends[i], and sets ends[i + 1]. Returns how many
-     * probes it finished before `room` ran out. The order of ids varies between instruction sets.
+     * Writes the ids inside probe i from found + ends[i] to found + ends[i + 1], in the grid's
+     * order, given ends[0]. Returns where the last ends. If that leaves no lanes to spare in
+     * `room`, the ids are not to be used.
      */
-    size_t (*scan)(const cobble_probe *probes, size_t count, uint32_t *found, size_t room,
-                   uint32_t *ends);
-    /*
-     * For lists of at most COBBLE_LANES ids: writes to `changes` the ids that are only in `now`,
-     * joined with gained_tag, and then those only in `before`, joined with lost_tag.
-     */
-    cobble_difference (*compare)(const uint32_t *before, uint32_t before_count, const uint32_t *now,
-                                 uint32_t now_count, uint32_t gained_tag, uint32_t lost_tag,
-                                 uint32_t *changes);
+    size_t (*scan)(const cobble_lane_grid *grid, const cobble_probes *probes, uint32_t *found,
+                   size_t room, uint32_t *ends);
+    /* Writes a difference for each of the lists that may have changed, and returns how many. */
+    size_t (*compare)(cobble_id_lists before, cobble_id_lists now, uint32_t count,
+                      cobble_difference *differences);
 } cobble_lane_loops;
 
 cobble_instruction_set cobble_fastest_instruction_set(void);
 /* Gives NULLs for COBBLE_FASTEST, and for a set that this build or this processor lacks. */
 cobble_lane_loops cobble_lane_loops_for(cobble_instruction_set set);
 
-/*
- * Each instruction set supplies these three operations on COBBLE_LANES lanes, of which only the
- * first `count` matter. A mask has one bit a lane.
- */
+/* Each instruction set supplies four operations on COBBLE_LANES lanes. A mask has a bit a lane. */
 
-/* Writes the ids of the spots inside the probe's circle, and returns how many. */
-typedef uint32_t cobble_lanes_sift(const cobble_spot *spots, uint32_t count,
-                                   const cobble_probe *probe, uint32_t *ids);
-/* The mask of the ids in a that are also in b, and above it the mask of those in b also in a. */
-typedef uint32_t cobble_lanes_match(const uint32_t *a, uint32_t a_count, const uint32_t *b,
-                                    uint32_t b_count);
-/* Writes the ids that the mask picks, joined with the tag, and returns how many. */
-typedef uint32_t cobble_lanes_pick(const uint32_t *ids, uint32_t mask, uint32_t tag, uint32_t *out);
+typedef struct cobble_lane_circle {
+    uint32_t centre;
+    int32_t limit;
+    uint32_t skipped;
+} cobble_lane_circle;
+
+/* The mask of the spots that are inside the circle, and not skipped. */
+typedef uint32_t cobble_lanes_inside(const uint32_t *places, const uint32_t *ids,
+                                     cobble_lane_circle circle);
+/* Writes the ids that the mask picks. */
+typedef void cobble_lanes_pack(const uint32_t *ids, uint32_t mask, uint32_t *out);
+/* The mask of the lanes in which a and b are equal. */
+typedef uint32_t cobble_lanes_equal(const uint32_t *a, const uint32_t *b);
+/* The mask of the lanes that hold the id. */
+typedef uint32_t cobble_lanes_find(const uint32_t *ids, uint32_t id);
+
+/* Of a mask. For a processor that can count bits, compilers turn this into that instruction. */
+static inline uint32_t cobble_count_bits(uint32_t mask) {
+    mask -= mask >> 1 & 0x55555555U;
+    mask = (mask & 0x33333333U) + (mask >> 2 & 0x33333333U);
+    return ((mask + (mask >> 4)) & 0x0F0F0F0FU) * 0x01010101U >> 24;
+}
 
 #endif

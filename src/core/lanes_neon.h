@@ -18,77 +18,55 @@ static const uint32_t neon_picked_bytes[16][4] = {
     NEON_ROW(3, 0, 0), NEON_ROW(0, 3, 0), NEON_ROW(1, 3, 0), NEON_ROW(0, 1, 3),
     NEON_ROW(2, 3, 0), NEON_ROW(0, 2, 3), NEON_ROW(1, 2, 3), NEON_ROW(0, 1, 2)};
 
-static inline uint32_t neon_mask(uint32x4_t lanes) {
-    return vaddvq_u32(vandq_u32(lanes, (uint32x4_t){1, 2, 4, 8}));
+/* Narrows the lanes to bytes, keeps one bit of each, and adds those up. */
+static inline uint32_t neon_mask(const uint32x4_t lanes[4]) {
+    const uint8x16_t bits = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
+    uint16x8_t low = vuzp1q_u16(vreinterpretq_u16_u32(lanes[0]), vreinterpretq_u16_u32(lanes[1]));
+    uint16x8_t high = vuzp1q_u16(vreinterpretq_u16_u32(lanes[2]), vreinterpretq_u16_u32(lanes[3]));
+    uint8x16_t bytes =
+        vandq_u8(vuzp1q_u8(vreinterpretq_u8_u16(low), vreinterpretq_u8_u16(high)), bits);
+    return vaddv_u8(vget_low_u8(bytes)) | (uint32_t)vaddv_u8(vget_high_u8(bytes)) << 8;
 }
 
-/* Which of the four lanes from `at` are below the count. */
-static inline uint32x4_t neon_first(uint32_t at, uint32_t count) {
-    return vcltq_u32((uint32x4_t){at, at + 1, at + 2, at + 3}, vdupq_n_u32(count));
-}
-
-static inline uint32_t neon_compress(uint32x4_t ids, uint32_t mask, uint32_t *out) {
-    uint8x16_t bytes = vreinterpretq_u8_u32(vld1q_u32(neon_picked_bytes[mask]));
-    vst1q_u32(out, vreinterpretq_u32_u8(vqtbl1q_u8(vreinterpretq_u8_u32(ids), bytes)));
-    /* The constant holds the number of set bits in each mask. */
-    return (uint32_t)(0x4332322132212110U >> 4 * mask) & 0xF;
-}
-
-static inline uint32_t neon_sift(const cobble_spot *spots, uint32_t count,
-                                 const cobble_probe *probe, uint32_t *ids) {
-    uint32_t kept = 0;
-    COBBLE_UNROLLED for (uint32_t at = 0; at < COBBLE_LANES; at += 4) {
-        uint32x4x2_t spot = vld2q_u32((const uint32_t *)(spots + at));
-        int16x8_t apart = vreinterpretq_s16_u16(vsubq_u16(
-            vreinterpretq_u16_u32(spot.val[0]), vreinterpretq_u16_u32(vdupq_n_u32(probe->centre))));
+static inline uint32_t neon_inside(const uint32_t *places, const uint32_t *ids,
+                                   cobble_lane_circle circle) {
+    uint32x4_t lanes[4];
+    COBBLE_UNROLLED for (size_t i = 0; i < 4; i++) {
+        int16x8_t apart =
+            vreinterpretq_s16_u16(vsubq_u16(vreinterpretq_u16_u32(vld1q_u32(places + 4 * i)),
+                                            vreinterpretq_u16_u32(vdupq_n_u32(circle.centre))));
         int32x4_t squared = vpaddq_s32(vmull_s16(vget_low_s16(apart), vget_low_s16(apart)),
                                        vmull_high_s16(apart, apart));
-        uint32x4_t inside =
-            vandq_u32(vcltq_s32(squared, vdupq_n_s32(probe->limit)), neon_first(at, count));
-        uint32x4_t skipped = vceqq_u32(spot.val[1], vdupq_n_u32(probe->skipped));
-        kept += neon_compress(spot.val[1], neon_mask(vbicq_u32(inside, skipped)), ids + kept);
+        lanes[i] = vbicq_u32(vcltq_s32(squared, vdupq_n_s32(circle.limit)),
+                             vceqq_u32(vld1q_u32(ids + 4 * i), vdupq_n_u32(circle.skipped)));
     }
-    return kept;
+    return neon_mask(lanes);
 }
 
-static inline uint32_t neon_match(const uint32_t *a, uint32_t a_count, const uint32_t *b,
-                                  uint32_t b_count) {
-    /* Lanes past a count get all bits set, so that they match no id. */
-    uint32x4_t bs[4];
-    uint32x4_t in_a[4];
-    COBBLE_UNROLLED for (uint32_t j = 0; j < 4; j++) {
-        bs[j] = vornq_u32(vld1q_u32(b + 4 * j), neon_first(4 * j, b_count));
-        in_a[j] = vdupq_n_u32(0);
+static inline void neon_pack(const uint32_t *ids, uint32_t mask, uint32_t *out) {
+    COBBLE_UNROLLED for (size_t i = 0; i < 4; i++) {
+        uint32_t four = mask >> 4 * i & 0xF;
+        uint8x16_t all = vreinterpretq_u8_u32(vld1q_u32(ids + 4 * i));
+        uint8x16_t bytes = vreinterpretq_u8_u32(vld1q_u32(neon_picked_bytes[four]));
+        vst1q_u32(out, vreinterpretq_u32_u8(vqtbl1q_u8(all, bytes)));
+        out += 0x4332322132212110U >> 4 * four & 0xF; /* how many bits each mask has */
     }
-    uint32_t mask = 0;
-    for (uint32_t at = 0; at < a_count; at += 4) {
-        /* Four ids of a turn full circle against all of b. */
-        uint32x4_t as = vornq_u32(vld1q_u32(a + at), neon_first(at, a_count));
-        uint32x4_t in_b = vdupq_n_u32(0);
-        COBBLE_UNROLLED for (int turn = 0; turn < 4; turn++) {
-            COBBLE_UNROLLED for (int j = 0; j < 4; j++) {
-                uint32x4_t same = vceqq_u32(as, bs[j]);
-                in_b = vorrq_u32(in_b, same);
-                in_a[j] = vorrq_u32(in_a[j], same);
-            }
-            as = vextq_u32(as, as, 1);
-            in_b = vextq_u32(in_b, in_b, 1);
-        }
-        mask |= neon_mask(in_b) << at;
-    }
-    COBBLE_UNROLLED for (int j = 0; j < 4; j++) {
-        mask |= neon_mask(in_a[j]) << (COBBLE_LANES + 4 * j);
-    }
-    return mask;
 }
 
-static inline uint32_t neon_pick(const uint32_t *ids, uint32_t mask, uint32_t tag, uint32_t *out) {
-    uint32_t kept = 0;
-    COBBLE_UNROLLED for (uint32_t at = 0; at < COBBLE_LANES; at += 4) {
-        uint32x4_t tagged = vorrq_u32(vld1q_u32(ids + at), vdupq_n_u32(tag));
-        kept += neon_compress(tagged, mask >> at & 0xF, out + kept);
+static inline uint32_t neon_equal(const uint32_t *a, const uint32_t *b) {
+    uint32x4_t lanes[4];
+    COBBLE_UNROLLED for (size_t i = 0; i < 4; i++) {
+        lanes[i] = vceqq_u32(vld1q_u32(a + 4 * i), vld1q_u32(b + 4 * i));
     }
-    return kept;
+    return neon_mask(lanes);
+}
+
+static inline uint32_t neon_find(const uint32_t *ids, uint32_t id) {
+    uint32x4_t lanes[4];
+    COBBLE_UNROLLED for (size_t i = 0; i < 4; i++) {
+        lanes[i] = vceqq_u32(vld1q_u32(ids + 4 * i), vdupq_n_u32(id));
+    }
+    return neon_mask(lanes);
 }
 
 #endif

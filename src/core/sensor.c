@@ -14,6 +14,10 @@ static cobble_status check_sensor(cobble_world *world, cobble_sensor sensor) {
     return COBBLE_STALE_HANDLE;
 }
 
+static void disband_squads(cobble_sensing *sensing, uint32_t index) {
+    sensing->pages.items[index / COBBLE_PAGE_SENSORS].squads.count = 0;
+}
+
 /* Gives a slot, which has its owner, settings that were checked. */
 static cobble_status apply_settings(cobble_world *world, cobble_sensor_slot *sensor,
                                     cobble_sensor_kind kind,
@@ -70,7 +74,7 @@ static cobble_status prepare_new_slot(cobble_world *world) {
     size_t place = index % COBBLE_PAGE_SENSORS;
     if (!place)
         holdings->ids.count = holdings->notes.count = 0;
-    if (!COBBLE_RESERVE(world, holdings->ids, holdings->ids.count + COBBLE_LANES))
+    if (!COBBLE_RESERVE(world, holdings->ids, holdings->ids.count + COBBLE_SPARE_LANES))
         return cobble_out_of_memory(world);
     holdings->id_at[place + 1] = (uint32_t)holdings->ids.count;
     holdings->note_at[place + 1] = (uint32_t)holdings->notes.count;
@@ -108,6 +112,7 @@ cobble_status cobble_sensor_add(cobble_world *world, cobble_body owner, cobble_s
     *first = index;
     slot->generation++;
     slot->created = sensing->header.steps;
+    disband_squads(sensing, index);
     cobble_rules_tidy(sensing);
     if (sensor)
         *sensor = cobble_sensor_handle(sensing, index);
@@ -122,6 +127,7 @@ cobble_status cobble_sensor_configure(cobble_world *world, cobble_sensor sensor,
     const cobble_rules *old = cobble_rules_of(world->sensing, slot);
     COBBLE_TRY(cobble_check_sensor_settings(world, settings, old));
     COBBLE_TRY(apply_settings(world, slot, (cobble_sensor_kind)old->kind, settings));
+    disband_squads(world->sensing, sensor.index);
     cobble_rules_tidy(world->sensing);
     return COBBLE_OK;
 }
@@ -168,6 +174,7 @@ void cobble_sensor_end(cobble_world *world, uint32_t index) {
     cobble_outset_leave(sensing, sensor->outset);
     sensor->outset = COBBLE_NONE;
     sensor->generation++;
+    disband_squads(sensing, index);
     file_removed_sensor(sensing, index, sensor->created != sensing->header.steps);
 }
 
@@ -202,7 +209,7 @@ cobble_status cobble_sensor_held(cobble_world *world, cobble_sensor sensor,
     order->count = hold.count;
     for (uint32_t i = 0; i < hold.count; i++)
         order->items[i].value = i;
-    cobble_order_hold(world, &viewer, hold, viewer.rules->order_instances, order);
+    cobble_order_hold(world, &viewer, &hold, viewer.rules->order_instances, order);
     for (uint32_t i = 0; i < hold.count; i++)
         world->listed.items[i] = sensing->targets.items[hold.ids[order->items[i].value]].body;
     *held = (cobble_body_list){world->listed.items, hold.count};

@@ -108,8 +108,8 @@ static bool passed_through(const cobble_world *world, const cobble_viewer *viewe
                     motion_after(other, moment));
 }
 
-uint32_t cobble_detect(const cobble_world *world, const cobble_viewer *viewer, const uint32_t *ids,
-                       uint32_t count, const uint8_t *stamps, uint32_t *out) {
+uint32_t cobble_detect(const cobble_world *world, const cobble_viewer *viewer, uint32_t *ids,
+                       uint32_t count, const uint8_t *stamps) {
     const cobble_rules *rules = viewer->rules;
     const cobble_target *targets = world->sensing->targets.items;
     const cobble_point still = {0, 0};
@@ -134,43 +134,60 @@ uint32_t cobble_detect(const cobble_world *world, const cobble_viewer *viewer, c
             found = in_sight(world, viewer, slot, profile.point, still, still);
         if (rules->swept && !found)
             found = passed_through(world, viewer, slot, profile, mask, *reach, held);
-        out[kept] = id;
+        ids[kept] = id;
         kept += found;
     }
     return kept;
 }
 
-bool cobble_measure(const cobble_world *world, const cobble_viewer *viewer, uint32_t id,
-                    cobble_note *note) {
-    cobble_body body = world->sensing->targets.items[id].body;
+COBBLE_INLINE bool measure_slot(const cobble_world *world, const cobble_viewer *viewer,
+                                uint32_t slot, cobble_note *note) {
     cobble_profile profile;
-    if (!cobble_sensor_lives(viewer->sensor) || !cobble_bodies_hold(&world->bodies, body) ||
-        !cobble_profile_of(world, viewer->rules, body.index, &profile))
+    if (!cobble_profile_of(world, viewer->rules, slot, &profile))
         return false;
     *note = (cobble_note){(double)squared_length(cobble_point_minus(profile.point, viewer->centre)),
                           profile.radius};
     return true;
 }
 
-cobble_note cobble_note_of(const cobble_world *world, const cobble_viewer *viewer, cobble_hold hold,
+bool cobble_measure(const cobble_world *world, const cobble_viewer *viewer, uint32_t id,
+                    cobble_note *note) {
+    cobble_body body = world->sensing->targets.items[id].body;
+    return cobble_sensor_lives(viewer->sensor) && cobble_bodies_hold(&world->bodies, body) &&
+           measure_slot(world, viewer, body.index, note);
+}
+
+void cobble_take_notes(const cobble_world *world, const cobble_sensor_slot *sensor,
+                       const uint32_t *ids, uint32_t count, double *notes) {
+    cobble_viewer viewer = cobble_viewer_of(world, sensor);
+    size_t each = cobble_rules_notes(viewer.rules);
+    for (uint32_t i = 0; i < count; i++, notes += each) {
+        cobble_note note = {0, 0};
+        (void)measure_slot(world, &viewer, world->sensing->targets.items[ids[i]].body.index, &note);
+        notes[0] = note.squared_distance;
+        notes[1] = note.radius; /* if there is only one each, the next overwrites it */
+    }
+}
+
+cobble_note cobble_note_of(const cobble_world *world, const cobble_viewer *viewer, const cobble_hold *hold,
                            uint32_t place) {
     cobble_note note = {0, 0};
-    if (!hold.notes)
-        (void)cobble_measure(world, viewer, hold.ids[place], &note);
+    if (!hold->notes)
+        (void)cobble_measure(world, viewer, hold->ids[place], &note);
     else if (viewer->rules->kind == COBBLE_SENSOR)
-        note = (cobble_note){hold.notes[2 * place], hold.notes[2 * place + 1]};
+        note = (cobble_note){hold->notes[2 * place], hold->notes[2 * place + 1]};
     else
-        note.squared_distance = hold.notes[place];
+        note.squared_distance = hold->notes[place];
     return note;
 }
 
-void cobble_order_hold(cobble_world *world, const cobble_viewer *viewer, cobble_hold hold,
+void cobble_order_hold(cobble_world *world, const cobble_viewer *viewer, const cobble_hold *hold,
                        bool nearest_first, cobble_keyed_array *order) {
     if (order->count < 2)
         return;
     cobble_keyed *items = order->items;
     for (size_t i = 0; i < order->count; i++)
-        items[i].key = world->sensing->targets.items[hold.ids[items[i].value]].birth;
+        items[i].key = world->sensing->targets.items[hold->ids[items[i].value]].birth;
     (void)cobble_sort(world, order, 0);
     if (!nearest_first)
         return;

@@ -94,23 +94,12 @@ static inline cobble_blip cobble_blip_around(cobble_rect pixels, double radius,
     return blip;
 }
 
-/* Holds all that the sensor can detect with. */
-static inline cobble_blip cobble_viewer_blip(const cobble_world *world,
-                                             const cobble_viewer *viewer) {
-    const cobble_sensor_slot *sensor = viewer->sensor;
-    cobble_point motion = {0, 0};
-    if (sensor->outset != COBBLE_NONE)
-        motion = cobble_outset_motion(world, sensor->outset, sensor->owner.index);
-    return cobble_blip_around(cobble_rect_of(viewer->centre.x, viewer->centre.y, 1, 1),
-                              sensor->radius + viewer->rules->leave_margin, motion);
-}
-
 /*
- * Copies to `out` the ids of the live targets that the sensor detects, and returns how many.
+ * Keeps the ids of the live targets that the sensor detects, and returns how many.
  * If the rules care which of them it holds already, those have a stamp.
  */
-uint32_t cobble_detect(const cobble_world *world, const cobble_viewer *viewer, const uint32_t *ids,
-                       uint32_t count, const uint8_t *stamps, uint32_t *out);
+uint32_t cobble_detect(const cobble_world *world, const cobble_viewer *viewer, uint32_t *ids,
+                       uint32_t count, const uint8_t *stamps);
 
 static inline bool cobble_rules_favour_held(const cobble_rules *rules) {
     return rules->swept || rules->leave_margin > 0;
@@ -139,12 +128,16 @@ typedef struct cobble_note {
 bool cobble_measure(const cobble_world *world, const cobble_viewer *viewer, uint32_t id,
                     cobble_note *note);
 
+/* Writes the notes of targets that the sensor has just detected. There is room for one more. */
+void cobble_take_notes(const cobble_world *world, const cobble_sensor_slot *sensor,
+                       const uint32_t *ids, uint32_t count, double *notes);
+
 /* What was noted of a held target. If nothing was, it is measured now, or else is all zeroes. */
-cobble_note cobble_note_of(const cobble_world *world, const cobble_viewer *viewer, cobble_hold hold,
+cobble_note cobble_note_of(const cobble_world *world, const cobble_viewer *viewer, const cobble_hold *hold,
                            uint32_t place);
 
 /* Sorts values that are places in the hold: oldest first, or nearest. Needs twice their room. */
-void cobble_order_hold(cobble_world *world, const cobble_viewer *viewer, cobble_hold hold,
+void cobble_order_hold(cobble_world *world, const cobble_viewer *viewer, const cobble_hold *hold,
                        bool nearest_first, cobble_keyed_array *order);
 
 #endif

@@ -6,40 +6,10 @@ enum {
     /* For so few sensors or spots, scanning them all is quicker than sorting them into cells. */
     FEW_FOR_A_GRID = 16,
     CELLS_FOR_EACH_SPOT = 4,
+    ROUNDING_OF_CELLS = 1024, /* the most pixels by which floats can widen one */
     /* How many spots a spot may share a widened cell with, on average. */
     MOST_CROWDING = 8
 };
-
-static uint32_t folded_cell(const cobble_spot_grid *grid, uint32_t column, uint32_t row) {
-    return (uint32_t)(((uint64_t)row * grid->stride + column) % grid->fold);
-}
-
-size_t cobble_grid_aim_folded(const cobble_spot_grid *grid, cobble_window window, cobble_probe probe,
-                              cobble_probe *probes) {
-    uint32_t cell = folded_cell(grid, window.first[0], window.first[1]);
-    /* Only a smaller window is sure not to land on itself. */
-    if ((uint64_t)window.count[0] * window.count[1] >= grid->fold / 3) {
-        window = (cobble_window){{0, 0}, {grid->fold, 1}};
-        cell = 0;
-    }
-    size_t count = 0;
-    probe.rows = 1;
-    for (uint32_t row = 0; row < window.count[1]; row++) {
-        probe.cell = grid->cells.items + cell;
-        probe.columns = window.count[0];
-        COBBLE_PREFETCH(probe.cell);
-        if (COBBLE_RARELY(cell + probe.columns > grid->fold)) {
-            probe.columns = grid->fold - cell;
-            probes[count++] = probe;
-            probe.cell = grid->cells.items;
-            probe.columns = window.count[0] - probe.columns;
-        }
-        probes[count++] = probe;
-        cell += grid->stride;
-        cell -= cell >= grid->fold ? grid->fold : 0;
-    }
-    return count;
-}
 
 static void bound_grid(cobble_spot_grid *grid, const cobble_blip *blips, uint32_t count) {
     int32_t low[2] = {INT32_MAX, INT32_MAX};
@@ -52,23 +22,23 @@ static void bound_grid(cobble_spot_grid *grid, const cobble_blip *blips, uint32_
         }
         reach = blips[i].reach > reach ? blips[i].reach : reach;
     }
-    memcpy(grid->low, low, sizeof low);
-    memcpy(grid->high, high, sizeof high);
+    memcpy(grid->lanes.low, low, sizeof low);
+    memcpy(grid->lanes.high, high, sizeof high);
     grid->reach = reach;
-    grid->count = count;
+    grid->lanes.count = count;
 }
 
 /* Makes cells that high and half as wide, and returns how many cover the bounds. */
 static uint64_t shape_cells(cobble_spot_grid *grid, double height) {
     height = fmax(height, 2);
-    grid->scale[0] = (uint64_t)(0x1p33 / height);
-    grid->scale[1] = (uint64_t)(0x1p32 / height);
-    grid->columns = grid->stride = cobble_grid_line(grid, 0, grid->high[0]) + 1;
-    grid->fold = 0;
+    grid->lanes.scale[0] = (float)(2 / height);
+    grid->lanes.scale[1] = (float)(1 / height);
+    grid->lanes.stride = cobble_grid_line(&grid->lanes, 0, grid->lanes.high[0]) + 1;
+    grid->lanes.fold = 0;
     /* A spot is no farther from a window's middle than its edge, plus a cell or all the bounds. */
-    double extent = fmax((double)grid->high[0] - grid->low[0], (double)grid->high[1] - grid->low[1]);
-    grid->exact_radius = (int32_t)fmax(-1, COBBLE_LANE_RANGE - 2 - fmin(height, extent));
-    return (uint64_t)grid->columns * (cobble_grid_line(grid, 1, grid->high[1]) + 1);
+    double extent = fmax((double)grid->lanes.high[0] - grid->lanes.low[0], (double)grid->lanes.high[1] - grid->lanes.low[1]);
+    grid->exact_span = (int32_t)fmax(-1, COBBLE_LANE_RANGE - ROUNDING_OF_CELLS - fmin(height, extent));
+    return (uint64_t)grid->lanes.stride * (cobble_grid_line(&grid->lanes, 1, grid->lanes.high[1]) + 1);
 }
 
 /*
@@ -76,14 +46,14 @@ static uint64_t shape_cells(cobble_spot_grid *grid, double height) {
  * only if the box between them has over a third as many cells, whatever its shape.
  */
 static uint64_t fold_cells(cobble_spot_grid *grid, uint64_t about) {
-    grid->stride = 5;
-    grid->fold = 8;
-    while (grid->fold < about) {
-        grid->fold += grid->stride;
-        grid->stride = grid->fold - grid->stride;
+    grid->lanes.stride = 5;
+    grid->lanes.fold = 8;
+    while (grid->lanes.fold < about) {
+        grid->lanes.fold += grid->lanes.stride;
+        grid->lanes.stride = grid->lanes.fold - grid->lanes.stride;
     }
-    grid->exact_radius = -1;
-    return grid->fold;
+    grid->exact_span = -1;
+    return grid->lanes.fold;
 }
 
 /* Counts the blips of cell n at n + 2, and leaves each blip's cell in place of its reach. */
@@ -93,11 +63,11 @@ static bool count_blips(cobble_world *world, cobble_spot_grid *grid, cobble_blip
         return false;
     grid->cells.count = (size_t)cells + 2;
     uint32_t *counts = memset(grid->cells.items, 0, grid->cells.count * sizeof *counts);
-    const cobble_spot_grid shape = *grid;
+    const cobble_lane_grid shape = grid->lanes;
     for (uint32_t i = 0; i < shape.count; i++) {
         uint32_t column = cobble_grid_line(&shape, 0, blips[i].at[0]);
         uint32_t row = cobble_grid_line(&shape, 1, blips[i].at[1]);
-        uint32_t cell = shape.fold ? folded_cell(&shape, column, row) : row * shape.stride + column;
+        uint32_t cell = cobble_grid_cell(&shape, column, row);
         blips[i].reach = cell;
         counts[cell + 2]++;
     }
@@ -108,13 +78,13 @@ static bool is_crowded(const cobble_spot_grid *grid) {
     uint64_t meetings = 0;
     for (size_t i = 0; i < grid->cells.count; i++)
         meetings += (uint64_t)grid->cells.items[i] * grid->cells.items[i];
-    return meetings > (uint64_t)MOST_CROWDING * grid->count;
+    return meetings > (uint64_t)MOST_CROWDING * grid->lanes.count;
 }
 
 /* Cells as high as the radius are best. If they are too many, it widens them or folds them. */
 static bool choose_cells(cobble_world *world, cobble_spot_grid *grid, cobble_blip *blips,
                          double radius) {
-    uint64_t most = (uint64_t)CELLS_FOR_EACH_SPOT * grid->count;
+    uint64_t most = (uint64_t)CELLS_FOR_EACH_SPOT * grid->lanes.count;
     uint64_t cells = shape_cells(grid, radius);
     if (cells <= most)
         return count_blips(world, grid, blips, cells);
@@ -128,24 +98,29 @@ static bool choose_cells(cobble_world *world, cobble_spot_grid *grid, cobble_bli
     return count_blips(world, grid, blips, fold_cells(grid, most / 2));
 }
 
-static cobble_spot spot_of(const cobble_blip *blip) {
-    return (cobble_spot){cobble_lane_place(blip->at[0], blip->at[1]), blip->id};
+static void put_spot(uint32_t *places, uint32_t *ids, uint32_t at, const cobble_blip *blip) {
+    places[at] = cobble_lane_place(blip->at[0], blip->at[1]);
+    ids[at] = blip->id;
 }
 
 static bool fill_grid(cobble_world *world, cobble_spot_grid *grid, cobble_blip *blips, double radius,
                       uint64_t sensors) {
-    uint32_t count = grid->count;
-    if (!COBBLE_RESERVE_SPARE(world, grid->spots, (size_t)count + COBBLE_LANES) ||
+    uint32_t count = grid->lanes.count;
+    if (!COBBLE_RESERVE_SPARE(world, grid->spots, 2 * ((size_t)count + COBBLE_LANES)) ||
         !COBBLE_RESERVE(world, grid->cells, 2))
         return false;
-    cobble_spot *spots = grid->spots.items;
-    memset(spots + count, 0, COBBLE_LANES * sizeof *spots);
+    uint32_t *places = grid->spots.items;
+    uint32_t *ids = places + count + COBBLE_LANES;
+    grid->lanes.places = places;
+    grid->lanes.ids = ids;
+    memset(places + count, 0, COBBLE_LANES * sizeof *places);
+    memset(ids + count, 0, COBBLE_LANES * sizeof *ids);
     if (sensors <= FEW_FOR_A_GRID || count <= FEW_FOR_A_GRID) {
         shape_cells(grid, 0x1p34);
         grid->cells.items[0] = 0;
         grid->cells.items[1] = count;
         for (uint32_t i = 0; i < count; i++)
-            spots[i] = spot_of(&blips[i]);
+            put_spot(places, ids, i, &blips[i]);
         return true;
     }
     if (!choose_cells(world, grid, blips, radius + grid->reach))
@@ -156,7 +131,7 @@ static bool fill_grid(cobble_world *world, cobble_spot_grid *grid, cobble_blip *
     for (size_t i = 0, end = grid->cells.count; i < end; i++)
         cells[i] = sum += cells[i];
     for (uint32_t i = 0; i < count; i++)
-        spots[cells[blips[i].reach + 1]++] = spot_of(&blips[i]);
+        put_spot(places, ids, cells[blips[i].reach + 1]++, &blips[i]);
     return true;
 }
 
@@ -188,13 +163,14 @@ bool cobble_grids_build(cobble_world *world, cobble_spot_grids *grids, cobble_de
         bound_grid(grid, blips, left);
         if (grid->reach > reach && left > FEW_FOR_A_GRID)
             bound_grid(grid, blips, bring_forward(blips, left, reach));
-        if (!grid->count)
+        if (!grid->lanes.count)
             continue;
         if (!fill_grid(world, grid, blips, radius, demand.sensors))
             return false;
+        grid->lanes.cells = grid->cells.items;
         grids->used++;
-        blips += grid->count;
-        left -= grid->count;
+        blips += grid->lanes.count;
+        left -= grid->lanes.count;
     }
     return true;
 }

@@ -13,12 +13,10 @@ cobble_channel *cobble_channel_find(const cobble_sensing *sensing, const cobble_
     return NULL;
 }
 
-/* Adds the demand of so many sensors like this one. */
-static bool subscribe(cobble_world *world, const cobble_sensor_slot *sensor, uint32_t count) {
+/* Adds the demand of a squad of sensors like this one. */
+static bool subscribe(cobble_world *world, const cobble_sensor_slot *sensor, const cobble_squad *squad) {
     cobble_sensing *sensing = world->sensing;
-    cobble_viewer viewer = cobble_viewer_of(world, sensor);
-    const cobble_rules *rules = viewer.rules;
-    uint32_t reach = cobble_viewer_blip(world, &viewer).reach;
+    const cobble_rules *rules = cobble_rules_of(sensing, sensor);
     for (uint32_t i = 0; i < rules->types; i++) {
         cobble_type type = cobble_rules_types(rules)[i];
         cobble_channel *channel = cobble_channel_find(sensing, rules, sensor->outset, type);
@@ -30,50 +28,56 @@ static bool subscribe(cobble_world *world, const cobble_sensor_slot *sensor, uin
             *first = (uint32_t)sensing->channels.count - 1;
             channel = &sensing->channels.items[*first];
         }
-        cobble_demand_add(&channel->demand, reach, count);
+        channel->demand.sensors += squad->due;
+        channel->demand.radius_bits += (uint64_t)squad->due * squad->radius_bits;
     }
     return true;
 }
 
-static bool is_due(const cobble_sensing *sensing, const cobble_sensor_slot *sensor) {
-    const cobble_rules *rules = cobble_rules_of(sensing, sensor);
-    if (!rules->is_enabled || rules->interval == 1)
-        return rules->is_enabled;
-    int64_t age = (int64_t)(sensing->header.steps + 1 - sensor->created);
-    return (age - rules->phase) % rules->interval == 0;
+/* Returns how many of the squad are due. Removed sensors are, until they have let go. */
+static uint32_t mark_due(const cobble_sensing *sensing, cobble_sensor_page *page,
+                         const cobble_squad *squad, const cobble_sensor_slot *leader) {
+    const uint8_t *members = page->members;
+    uint32_t count = 0;
+    if (!cobble_sensor_lives(leader)) {
+        const uint32_t *id_at = page->holdings[page->current].id_at;
+        for (size_t i = squad->first; i < squad->end; i++)
+            count += page->due[members[i]] = id_at[members[i] + 1] > id_at[members[i]];
+        return count;
+    }
+    const cobble_rules *rules = cobble_rules_of(sensing, leader);
+    if (rules->is_enabled && rules->interval == 1)
+        return squad->end - squad->first;
+    uint32_t beat = rules->is_enabled
+                        ? (uint32_t)((sensing->header.steps + 1) % (uint32_t)rules->interval)
+                        : COBBLE_NONE;
+    for (size_t i = squad->first, end = squad->end; i < end; i++) {
+        size_t place = members[i];
+        count += page->due[place] = page->lookouts[place].beat == beat;
+    }
+    return count;
 }
 
 static bool plan_page(cobble_world *world, size_t number) {
     cobble_sensing *sensing = world->sensing;
     cobble_sensor_page *page = &sensing->pages.items[number];
-    const cobble_sensor_slot *sensors = sensing->sensors.items + number * COBBLE_PAGE_SENSORS;
-    /* Neighbours are often alike, and then subscribe together. */
-    const cobble_sensor_slot *model = NULL;
-    uint32_t alike = 0;
-    bool any_due = false;
-    page->checked = page->any_swept = false;
-    for (uint32_t i = 0, count = cobble_page_sensors(sensing, number); i < count; i++) {
-        const cobble_sensor_slot *sensor = &sensors[i];
-        bool lives = cobble_sensor_lives(sensor);
-        bool due = lives ? is_due(sensing, sensor)
-                         : cobble_hold_in(&page->holdings[page->current], i).count > 0;
-        any_due |= page->due[i] = due;
-        if (!due || !lives)
+    if (!page->squads.count && !cobble_squads_form(world, number))
+        return false;
+    page->checked = page->any_due = page->any_swept = false;
+    memset(page->due, true, sizeof page->due);
+    for (size_t i = 0; i < page->squads.count; i++) {
+        cobble_squad *squad = &page->squads.items[i];
+        const cobble_sensor_slot *leader =
+            &sensing->sensors.items[number * COBBLE_PAGE_SENSORS + page->members[squad->first]];
+        squad->due = mark_due(sensing, page, squad, leader);
+        page->any_due |= squad->due > 0;
+        if (!squad->due || !cobble_sensor_lives(leader))
             continue;
-        if (model && model->rules == sensor->rules && model->radius == sensor->radius &&
-            sensor->outset == COBBLE_NONE) {
-            alike++;
-            continue;
-        }
-        if (model && !subscribe(world, model, alike))
+        page->any_swept |= leader->outset != COBBLE_NONE;
+        if (!subscribe(world, leader, squad))
             return false;
-        page->any_swept |= sensor->outset != COBBLE_NONE;
-        model = sensor;
-        alike = 1;
     }
-    page->any_due = any_due;
-    return (!model || subscribe(world, model, alike)) &&
-           (!page->any_swept || cobble_outset_reserve(world));
+    return !page->any_swept || cobble_outset_reserve(world);
 }
 
 static bool gather_roster(cobble_world *world, const cobble_channel *channel,

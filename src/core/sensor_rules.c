@@ -134,7 +134,6 @@ static void draft_fields(cobble_rules *rules, cobble_sensor_kind kind,
     rules->only_circle = kind == COBBLE_RADAR && !rules->swept && !rules->has_cone &&
                          !rules->line_of_sight && rules->leave_margin == 0 &&
                          !settings->target_instance_count;
-    rules->only_changes = !rules->step_events && !cobble_rules_notes(rules);
 }
 
 /* Sorts the book's `order` and drops repeated keys. It has the room for that. */

@@ -42,7 +42,7 @@ static size_t tape_count(sensing_tape *tape, size_t count) {
 
 static void tape_holdings(sensing_tape *tape, cobble_holdings *holdings) {
     tape_bytes(tape, holdings->id_at, sizeof holdings->id_at);
-    TAPE_ARRAY(tape, holdings->ids, 0, COBBLE_LANES);
+    TAPE_ARRAY(tape, holdings->ids, 0, COBBLE_SPARE_LANES);
     if (tape_count(tape, holdings->notes.count))
         tape_bytes(tape, holdings->note_at, sizeof holdings->note_at);
     TAPE_ARRAY(tape, holdings->notes, 0, 0);
@@ -105,6 +105,8 @@ void cobble_sensing_load(cobble_world *world, const void *block) {
     sensing->events.count = sensing->distances.count = sensing->delivered = 0;
     for (size_t i = 0; i < sensing->outsets.count; i++)
         sensing->outsets.items[i].users = sensing->outsets.items[i].starts.count = 0;
+    for (size_t i = 0; i < sensing->pages.count; i++)
+        sensing->pages.items[i].squads.count = 0;
     memset(sensing->book.recent, 0, sizeof sensing->book.recent);
     if (block)
         tape_sensing(&(sensing_tape){TAPE_LOAD, world, (char *)block, 0, true});
@@ -117,7 +119,7 @@ static uint64_t mix_body(uint64_t hash, cobble_body body) {
     return cobble_mix(hash, cobble_pair(body.index, body.generation));
 }
 
-/* A sum, because the order of a hold varies between instruction sets. */
+/* A sum, because the order of a hold depends on the grids, and so on history. */
 static uint64_t hash_of_hold(const cobble_sensing *sensing, cobble_hold hold) {
     uint64_t sum = 0;
     for (uint32_t i = 0; i < hold.count; i++) {
@@ -176,17 +178,17 @@ uint64_t cobble_sensing_hash(const cobble_world *world, uint64_t hash) {
     return hash;
 }
 
-static void release_page(cobble_world *world, cobble_sensor_page *page) {
+static void release_sensor_page(cobble_world *world, cobble_sensor_page *page) {
     for (int i = 0; i < 2; i++) {
         COBBLE_RELEASE(world, page->holdings[i].ids);
         COBBLE_RELEASE(world, page->holdings[i].notes);
     }
+    COBBLE_RELEASE(world, page->squads);
     COBBLE_RELEASE(world, page->changes);
     COBBLE_RELEASE(world, page->distances);
 }
 
 static void release_worker(cobble_world *world, cobble_worker *worker) {
-    COBBLE_RELEASE(world, worker->probes);
     COBBLE_RELEASE(world, worker->found);
     COBBLE_RELEASE(world, worker->ends);
     COBBLE_RELEASE(world, worker->stamps);
@@ -196,7 +198,7 @@ static void release_worker(cobble_world *world, cobble_worker *worker) {
 void cobble_sensing_destroy(cobble_world *world) {
     cobble_sensing *sensing = world->sensing;
     for (size_t i = 0; i < sensing->pages.count; i++)
-        release_page(world, &sensing->pages.items[i]);
+        release_sensor_page(world, &sensing->pages.items[i]);
     for (size_t i = 0; i < sensing->workers.count; i++)
         release_worker(world, &sensing->workers.items[i]);
     for (size_t i = 0; i < sensing->outsets.count; i++)

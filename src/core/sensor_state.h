@@ -84,9 +84,31 @@ static inline void cobble_distances_pad(cobble_distance_array *array, size_t cou
         array->items[array->count++] = (cobble_distances){0, 0, 0};
 }
 
+/* Sensors of one page that search the same grids, or that are all removed. */
+typedef struct cobble_squad {
+    uint32_t first, end;  /* in the page's members */
+    uint32_t due;         /* how many of them, at the coming step */
+    uint32_t radius_bits; /* their mean, as in cobble_demand */
+    uint32_t greatest_span;
+} cobble_squad;
+
+/* What every step reads of a sensor, packed tight. */
+typedef struct cobble_lookout {
+    uint32_t owner, skipped;
+    uint32_t span; /* all that it detects at rest is less than one more than this away */
+    int32_t lane_limit;
+    uint32_t beat; /* it is due when the count of steps, modulo its interval, is this */
+    uint32_t generation; /* of its handle */
+} cobble_lookout;
+
 typedef struct cobble_sensor_page {
     cobble_holdings holdings[2];
     bool current; /* which of the two; a step fills the other */
+    /* A change to a sensor empties the squads, and the next step renews them and the lookouts. */
+    COBBLE_ARRAY(cobble_squad) squads;
+    uint8_t members[COBBLE_PAGE_SENSORS]; /* places, squad by squad */
+    cobble_lookout lookouts[COBBLE_PAGE_SENSORS];
+    bool any_notes, any_steps; /* are asked for */
     /* The rest lasts for one step. */
     bool any_due, any_swept, checked;
     bool due[COBBLE_PAGE_SENSORS];
@@ -118,7 +140,6 @@ typedef struct cobble_channel {
 
 /* One task's scratch space. */
 typedef struct cobble_worker {
-    COBBLE_ARRAY(cobble_probe) probes;
     COBBLE_ARRAY(uint32_t) found, ends;
     COBBLE_ARRAY(uint8_t) stamps; /* by id; all zero between checks */
     cobble_keyed_array order;
@@ -236,6 +257,11 @@ void cobble_sensor_end(cobble_world *world, uint32_t index);
 /* Frees the slots of the removed sensors that hold nothing. No event may be waiting. */
 void cobble_sensors_release(cobble_sensing *sensing);
 
+/* sensor_squads.c */
+
+/* Renews a page's squads and lookouts. */
+bool cobble_squads_form(cobble_world *world, size_t page);
+
 /* sensor_plan.c */
 
 /* Marks the sensors that check at the coming step, and builds the grids that they need. */
@@ -243,10 +269,5 @@ bool cobble_plan_step(cobble_world *world);
 /* NULL if no due sensor of that sort targets the type. */
 cobble_channel *cobble_channel_find(const cobble_sensing *sensing, const cobble_rules *rules,
                                     uint32_t outset, cobble_type type);
-
-/* sensor_check.c */
-
-/* Fills the page's spare holdings and its changes. False if it needs memory that it cannot have. */
-bool cobble_check_page(cobble_world *world, size_t page, cobble_worker *worker, bool may_allocate);
 
 #endif

@@ -1,5 +1,5 @@
 /* The step, and the delivery of its events. */
-#include "sensor_state.h"
+#include "sensor_check.h"
 
 typedef struct step_job {
     cobble_world *world;
@@ -86,12 +86,16 @@ static void drop_delivered(cobble_sensing *sensing) {
 static void write_events(cobble_sensing *sensing, size_t number) {
     const cobble_sensor_page *page = &sensing->pages.items[number];
     const uint32_t *changes = page->changes.items;
+    cobble_event *events = sensing->events.items;
     for (size_t i = 0, count = page->changes.count; i < count; i++) {
-        uint32_t index = (uint32_t)number * COBBLE_PAGE_SENSORS + (changes[i] >> COBBLE_ID_BITS) % COBBLE_PAGE_SENSORS;
+        uint32_t place = (changes[i] >> COBBLE_ID_BITS) % COBBLE_PAGE_SENSORS;
         cobble_target *target = &sensing->targets.items[changes[i] % COBBLE_MAX_IDS];
         uint32_t kind = changes[i] >> COBBLE_KIND_SHIFT;
-        sensing->events.items[page->first_event + i] = (cobble_event){
-            (cobble_event_kind)kind, cobble_sensor_handle(sensing, index), target->body};
+        cobble_event *event = &events[page->first_event + i];
+        event->kind = (cobble_event_kind)kind;
+        event->sensor.index = (uint32_t)number * COBBLE_PAGE_SENSORS + place;
+        event->sensor.generation = page->lookouts[place].generation;
+        event->other = target->body;
         target->holders += COBBLE_STEP - kind; /* one more for an enter, one fewer for a leave */
     }
     sensing->events.count = page->first_event + page->changes.count;
@@ -106,11 +110,12 @@ static void write_events(cobble_sensing *sensing, size_t number) {
 /* The swept sensors that have checked start their next sweep here. */
 static void renew_outsets(cobble_world *world, size_t number) {
     cobble_sensing *sensing = world->sensing;
-    for (uint32_t i = 0; i < cobble_page_sensors(sensing, number); i++) {
-        cobble_sensor_slot *sensor = &sensing->sensors.items[number * COBBLE_PAGE_SENSORS + i];
-        uint32_t old = sensor->outset;
-        if (old != COBBLE_NONE && sensing->pages.items[number].due[i]) {
-            sensor->outset = cobble_outset_join(world);
+    const cobble_sensor_page *page = &sensing->pages.items[number];
+    cobble_sensor_slot *sensors = sensing->sensors.items + number * COBBLE_PAGE_SENSORS;
+    for (uint32_t place = 0; place < cobble_page_sensors(sensing, number); place++) {
+        uint32_t old = sensors[place].outset;
+        if (old != COBBLE_NONE && page->due[place]) {
+            sensors[place].outset = cobble_outset_join(world);
             cobble_outset_leave(sensing, old);
         }
     }
