@@ -29,7 +29,8 @@ COBBLE_INLINE void find_lines(const cobble_lane_grid *grid, const cobble_probes 
             to = cobble_clamp(to, grid->low[axis], grid->high[axis]);
             uint32_t first = cobble_grid_line(grid, axis, from);
             windows->first[axis][i] = first;
-            windows->count[axis][i] = (cobble_grid_line(grid, axis, to) - first + 1) & (0U - touches);
+            windows->count[axis][i] =
+                (cobble_grid_line(grid, axis, to) - first + 1) & (0U - touches);
         }
     }
 }
@@ -43,7 +44,8 @@ COBBLE_INLINE void find_windows(const cobble_lane_grid *grid, const cobble_probe
     for (size_t i = 0; grid->fold && i < probes->count; i++) {
         /* Only a smaller window is sure not to land on itself. */
         bool all = (uint64_t)columns[i] * rows[i] >= grid->fold / 3;
-        windows->cell[i] = all ? 0 : cobble_grid_cell(grid, windows->first[0][i], windows->first[1][i]);
+        windows->cell[i] =
+            all ? 0 : cobble_grid_cell(grid, windows->first[0][i], windows->first[1][i]);
         rows[i] = all ? 1 : columns[i] ? rows[i] : 0;
         columns[i] = all ? grid->fold : columns[i];
     }
@@ -130,7 +132,8 @@ COBBLE_INLINE size_t scan_windows(cobble_lanes_inside *inside, cobble_lanes_pack
                                      probes->limit[i], probes->skipped[i]};
         uint32_t cell = windows->cell[i];
         uint32_t columns = windows->count[0][i];
-        for (uint32_t row = windows->count[1][i]; row; row--, cell = cell_below(grid, cell, folds)) {
+        for (uint32_t row = windows->count[1][i]; row;
+             row--, cell = cell_below(grid, cell, folds)) {
             uint32_t end = cell + columns;
             if (folds && COBBLE_RARELY(end > grid->fold)) {
                 test_run(inside, pack, &scan, circle, 0, cells[end - grid->fold]);

@@ -41,7 +41,8 @@ static inline uint32_t cobble_grid_line(const cobble_lane_grid *grid, int axis, 
     return (uint32_t)(int32_t)((float)(pixel - grid->low[axis]) * grid->scale[axis]);
 }
 
-static inline uint32_t cobble_grid_cell(const cobble_lane_grid *grid, uint32_t column, uint32_t row) {
+static inline uint32_t cobble_grid_cell(const cobble_lane_grid *grid, uint32_t column,
+                                        uint32_t row) {
     if (COBBLE_RARELY(grid->fold))
         return (uint32_t)(((uint64_t)row * grid->stride + column) % grid->fold);
     return row * grid->stride + column;

@@ -54,7 +54,8 @@ COBBLE_FOR_AVX2 COBBLE_INLINE uint32_t avx2_inside(const uint32_t *places, const
                      avx2_inside_eight(places + 8, ids + 8, circle));
 }
 
-COBBLE_FOR_AVX2 COBBLE_INLINE void avx2_pack_eight(const uint32_t *ids, size_t mask, uint32_t *out) {
+COBBLE_FOR_AVX2 COBBLE_INLINE void avx2_pack_eight(const uint32_t *ids, size_t mask,
+                                                   uint32_t *out) {
     __m256i order = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)&avx2_set_bits[mask]));
     _mm256_storeu_si256((__m256i *)out, _mm256_permutevar8x32_epi32(avx2_load(ids), order));
 }
@@ -93,7 +94,8 @@ COBBLE_FOR_AVX512 COBBLE_INLINE uint32_t avx512_inside(const uint32_t *places, c
 }
 
 /* Compressing straight to memory is very slow on some processors. */
-COBBLE_FOR_AVX512 COBBLE_INLINE void avx512_pack(const uint32_t *ids, uint32_t mask, uint32_t *out) {
+COBBLE_FOR_AVX512 COBBLE_INLINE void avx512_pack(const uint32_t *ids, uint32_t mask,
+                                                 uint32_t *out) {
     __m512i all = _mm512_loadu_si512(ids);
     _mm512_storeu_si512(out, _mm512_mask_compress_epi32(all, (__mmask16)mask, all));
 }

@@ -202,14 +202,10 @@ cobble_status cobble_sensor_held(cobble_world *world, cobble_sensor sensor,
     cobble_sensing *sensing = world->sensing;
     cobble_keyed_array *order = &sensing->book.order;
     cobble_hold hold = cobble_hold_of(sensing, sensor.index);
-    if (!COBBLE_RESERVE(world, *order, 2 * (size_t)hold.count) ||
-        !COBBLE_RESERVE(world, world->listed, hold.count))
-        return cobble_out_of_memory(world);
     cobble_viewer viewer = cobble_viewer_of(world, &sensing->sensors.items[sensor.index]);
-    order->count = hold.count;
-    for (uint32_t i = 0; i < hold.count; i++)
-        order->items[i].value = i;
-    cobble_order_hold(world, &viewer, &hold, viewer.rules->order_instances, order);
+    if (!COBBLE_RESERVE(world, world->listed, hold.count) ||
+        !cobble_order_whole_hold(world, &viewer, &hold, viewer.rules->order_instances, order))
+        return cobble_out_of_memory(world);
     for (uint32_t i = 0; i < hold.count; i++)
         world->listed.items[i] = sensing->targets.items[hold.ids[order->items[i].value]].body;
     *held = (cobble_body_list){world->listed.items, hold.count};

@@ -7,6 +7,7 @@
 /* Where each due sensor's new hold is, in the worker's `found`. */
 typedef struct page_finds {
     uint32_t first[COBBLE_PAGE_SENSORS], count[COBBLE_PAGE_SENSORS];
+    bool in_order; /* one scan found them all, so the worker's `ends` say where they are */
 } page_finds;
 
 /* The due sensors of one squad. */
@@ -65,7 +66,8 @@ static void widen_probes(squad_search *search, uint32_t reach) {
     for (size_t i = 0, count = probes->count; i < count; i++) {
         uint32_t span = search->spans[i] + reach;
         probes->span[i] = (int32_t)(span < GREATEST_SPAN ? span : GREATEST_SPAN);
-        probes->limit[i] = span < COBBLE_LANE_RANGE ? (int32_t)((span + 1) * (span + 1)) : INT32_MAX;
+        probes->limit[i] =
+            span < COBBLE_LANE_RANGE ? (int32_t)((span + 1) * (span + 1)) : INT32_MAX;
     }
 }
 
@@ -128,10 +130,11 @@ static uint32_t detect_exactly(const cobble_page_check *check, uint32_t place, u
 
 /* Both lists have lanes to spare, so a short one is copied without a call. */
 COBBLE_INLINE void copy_ids(uint32_t *to, const uint32_t *from, size_t count) {
+    uint32_t lanes[COBBLE_LANES];
     if (COBBLE_RARELY(count > COBBLE_LANES))
-        memmove(to, from, count * sizeof *to);
+        memcpy(to, from, count * sizeof *to);
     else
-        memmove(to, from, COBBLE_LANES * sizeof *to);
+        memcpy(to, memcpy(lanes, from, sizeof lanes), sizeof lanes);
 }
 
 /* Joins what each sensor found in the several grids, and has it judged if need be. */
@@ -186,7 +189,8 @@ static bool search_squad(const cobble_page_check *check, const cobble_squad *squ
     if (!search.exact || search.scans != 1)
         return collect_finds(check, &search, finds);
     const uint32_t *ends = check->worker->ends.items;
-    for (size_t i = 0; i < search.probes.count; i++) {
+    finds->in_order = search.probes.count == check->count;
+    for (size_t i = 0; !finds->in_order && i < search.probes.count; i++) {
         finds->first[search.places[i]] = ends[i];
         finds->count[search.places[i]] = ends[i + 1] - ends[i];
     }
@@ -198,21 +202,28 @@ static bool renew_ids(const cobble_page_check *check, const page_finds *finds) {
     const cobble_holdings *before = check->before;
     cobble_holdings *after = check->after;
     const bool *due = check->page->due;
-    uint64_t total = 0;
-    for (size_t place = 0; place < check->count; place++) {
+    const uint32_t *found = check->worker->found.items;
+    uint64_t total = finds->in_order ? check->worker->found.count : 0;
+    for (size_t place = 0; !finds->in_order && place < check->count; place++) {
         uint32_t kept = before->id_at[place + 1] - before->id_at[place];
-        total += due[place] ? finds->count[place] : kept;
+        total += finds->count[place] + (kept & (due[place] - 1U));
         after->id_at[place + 1] = (uint32_t)total;
     }
-    if (total > INT32_MAX || !COBBLE_CHECK_ROOM(check, after->ids, (size_t)total + COBBLE_SPARE_LANES))
+    if (total > INT32_MAX ||
+        !COBBLE_CHECK_ROOM(check, after->ids, (size_t)total + COBBLE_SPARE_LANES))
         return false;
     after->ids.count = (size_t)total;
     uint32_t *ids = after->ids.items;
-    const uint32_t *const sources[2] = {before->ids.items, check->worker->found.items};
-    const uint32_t *const firsts[2] = {before->id_at, finds->first};
-    for (size_t place = 0, count = check->count; place < count; place++)
-        copy_ids(ids + after->id_at[place], sources[due[place]] + firsts[due[place]][place],
-                 after->id_at[place + 1] - after->id_at[place]);
+    if (finds->in_order) {
+        memcpy(after->id_at, check->worker->ends.items, (check->count + 1) * sizeof *after->id_at);
+        memcpy(ids, found, after->ids.count * sizeof *ids);
+    } else {
+        const uint32_t *const sources[2] = {before->ids.items, found};
+        const uint32_t *const firsts[2] = {before->id_at, finds->first};
+        for (size_t place = 0, count = check->count; place < count; place++)
+            copy_ids(ids + after->id_at[place], sources[due[place]] + firsts[due[place]][place],
+                     after->id_at[place + 1] - after->id_at[place]);
+    }
     /* Comparing reads whole sets of lanes. */
     memset(ids + total, 0, COBBLE_SPARE_LANES * sizeof *ids);
     return true;
@@ -228,9 +239,10 @@ static bool renew_notes(const cobble_page_check *check) {
         bool due = check->page->due[place];
         cobble_hold kept = cobble_hold_in(check->before, place);
         size_t held = after->id_at[place + 1] - after->id_at[place];
-        size_t count = due && held ? held * cobble_rules_notes(cobble_rules_of(check->sensing, sensor))
-                       : due       ? 0
-                                   : kept.note_count;
+        size_t count = due && held
+                           ? held * cobble_rules_notes(cobble_rules_of(check->sensing, sensor))
+                       : due ? 0
+                             : kept.note_count;
         if (!COBBLE_CHECK_ROOM(check, after->notes, after->notes.count + count + 1))
             return false;
         double *notes = after->notes.items + after->notes.count;
@@ -257,7 +269,7 @@ bool cobble_check_page(cobble_world *world, size_t page, cobble_worker *worker, 
                                      .after = &own->holdings[!own->current],
                                      .sensors = sensing->sensors.items + page * COBBLE_PAGE_SENSORS,
                                      .count = cobble_page_sensors(sensing, page)};
-    page_finds finds = {{0}, {0}};
+    page_finds finds = {{0}, {0}, false};
     worker->found.count = 0;
     if (!make_room_to_find(&check, 0))
         return false;

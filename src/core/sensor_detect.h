@@ -49,16 +49,17 @@ typedef struct cobble_profile {
     double radius;
 } cobble_profile;
 
-/* False if sensors of that kind and name cannot detect the body at all. */
+/* False if sensors with those rules, which are of that kind, cannot detect the body at all. */
 COBBLE_INLINE bool cobble_profile_of(const cobble_world *world, const cobble_rules *rules,
-                                     uint32_t slot, cobble_profile *profile) {
+                                     cobble_sensor_kind kind, uint32_t slot,
+                                     cobble_profile *profile) {
     profile->point = world->bodies.positions[slot];
     profile->radius = 0;
-    if (rules->kind == COBBLE_COLLISION_RADAR) {
+    if (kind == COBBLE_COLLISION_RADAR) {
         profile->pixels = cobble_slot_collider(&world->bodies, slot);
         return world->bodies.traits[slot].size[0] > 0;
     }
-    if (rules->kind == COBBLE_SENSOR) {
+    if (kind == COBBLE_SENSOR) {
         const cobble_sensor_slot *namesake = cobble_namesake(world->sensing, slot, rules);
         if (!namesake)
             return false;
@@ -72,7 +73,7 @@ COBBLE_INLINE bool cobble_profile_of(const cobble_world *world, const cobble_rul
 
 /* How far the body has moved since an outset. */
 static inline cobble_point cobble_outset_motion(const cobble_world *world, uint32_t outset,
-                                               uint32_t slot) {
+                                                uint32_t slot) {
     return cobble_point_minus(world->bodies.positions[slot],
                               world->sensing->outsets.items[outset].starts.items[slot]);
 }
@@ -96,7 +97,7 @@ static inline cobble_blip cobble_blip_around(cobble_rect pixels, double radius,
 
 /*
  * Keeps the ids of the live targets that the sensor detects, and returns how many.
- * If the rules care which of them it holds already, those have a stamp.
+ * If the rules care which of them it holds already, those have a stamp of 1.
  */
 uint32_t cobble_detect(const cobble_world *world, const cobble_viewer *viewer, uint32_t *ids,
                        uint32_t count, const uint8_t *stamps);
@@ -105,11 +106,15 @@ static inline bool cobble_rules_favour_held(const cobble_rules *rules) {
     return rules->swept || rules->leave_margin > 0;
 }
 
+static inline double cobble_cone_depth(const cobble_rules *rules, double x, double y) {
+    return rules->axis.x * x + rules->axis.y * y;
+}
+
 /* Positive or zero if the vector is on the inner side of the cone's edge, for a side of 1 or -1. */
-static inline double cobble_cone_margin(const cobble_rules *rules, double side, double x, double y) {
-    double along = rules->axis.x * x + rules->axis.y * y;
+static inline double cobble_cone_margin(const cobble_rules *rules, double side, double x,
+                                        double y) {
     double across = rules->axis.x * y - rules->axis.y * x;
-    return along * rules->cone_sine - side * across * rules->cone_cosine;
+    return cobble_cone_depth(rules, x, y) * rules->cone_sine - side * across * rules->cone_cosine;
 }
 
 /*
@@ -133,11 +138,15 @@ void cobble_take_notes(const cobble_world *world, const cobble_sensor_slot *sens
                        const uint32_t *ids, uint32_t count, double *notes);
 
 /* What was noted of a held target. If nothing was, it is measured now, or else is all zeroes. */
-cobble_note cobble_note_of(const cobble_world *world, const cobble_viewer *viewer, const cobble_hold *hold,
-                           uint32_t place);
+cobble_note cobble_note_of(const cobble_world *world, const cobble_viewer *viewer,
+                           const cobble_hold *hold, uint32_t place);
 
 /* Sorts values that are places in the hold: oldest first, or nearest. Needs twice their room. */
 void cobble_order_hold(cobble_world *world, const cobble_viewer *viewer, const cobble_hold *hold,
                        bool nearest_first, cobble_keyed_array *order);
+/* Fills `order` with all the places, sorted likewise. False if out of memory. */
+bool cobble_order_whole_hold(cobble_world *world, const cobble_viewer *viewer,
+                             const cobble_hold *hold, bool nearest_first,
+                             cobble_keyed_array *order);
 
 #endif

@@ -15,15 +15,19 @@ static void draw_cone(const cobble_pen *pen, const cobble_viewer *viewer, const 
     }
 }
 
-/* In no particular order: they all have the same ink. */
+/* Oldest first, so that the calls do not depend on the grids; short of memory, in any order. */
 static void draw_detections(cobble_world *world, const cobble_pen *pen, const cobble_viewer *viewer,
                             cobble_hold hold) {
     const cobble_ink ink = {.kind = COBBLE_INK_DETECTION, .body = viewer->sensor->owner};
+    cobble_keyed_array *order = &world->sensing->drawn;
+    bool ordered = cobble_order_whole_hold(world, viewer, &hold, false, order);
     for (uint32_t i = 0; i < hold.count; i++) {
-        cobble_body body = world->sensing->targets.items[hold.ids[i]].body;
+        uint32_t id = hold.ids[ordered && order->count == hold.count ? order->items[i].value : i];
+        cobble_body body = world->sensing->targets.items[id].body;
         cobble_profile profile;
         if (cobble_bodies_hold(&world->bodies, body) &&
-            cobble_profile_of(world, viewer->rules, body.index, &profile))
+            cobble_profile_of(world, viewer->rules, (cobble_sensor_kind)viewer->rules->kind,
+                              body.index, &profile))
             pen->line(pen->context, viewer->centre, profile.point, &ink);
     }
 }

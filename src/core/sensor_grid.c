@@ -36,9 +36,12 @@ static uint64_t shape_cells(cobble_spot_grid *grid, double height) {
     grid->lanes.stride = cobble_grid_line(&grid->lanes, 0, grid->lanes.high[0]) + 1;
     grid->lanes.fold = 0;
     /* A spot is no farther from a window's middle than its edge, plus a cell or all the bounds. */
-    double extent = fmax((double)grid->lanes.high[0] - grid->lanes.low[0], (double)grid->lanes.high[1] - grid->lanes.low[1]);
-    grid->exact_span = (int32_t)fmax(-1, COBBLE_LANE_RANGE - ROUNDING_OF_CELLS - fmin(height, extent));
-    return (uint64_t)grid->lanes.stride * (cobble_grid_line(&grid->lanes, 1, grid->lanes.high[1]) + 1);
+    double extent = fmax((double)grid->lanes.high[0] - grid->lanes.low[0],
+                         (double)grid->lanes.high[1] - grid->lanes.low[1]);
+    grid->exact_span =
+        (int32_t)fmax(-1, COBBLE_LANE_RANGE - ROUNDING_OF_CELLS - fmin(height, extent));
+    return (uint64_t)grid->lanes.stride *
+           (cobble_grid_line(&grid->lanes, 1, grid->lanes.high[1]) + 1);
 }
 
 /*
@@ -103,8 +106,8 @@ static void put_spot(uint32_t *places, uint32_t *ids, uint32_t at, const cobble_
     ids[at] = blip->id;
 }
 
-static bool fill_grid(cobble_world *world, cobble_spot_grid *grid, cobble_blip *blips, double radius,
-                      uint64_t sensors) {
+static bool fill_grid(cobble_world *world, cobble_spot_grid *grid, cobble_blip *blips,
+                      double radius, uint64_t sensors) {
     uint32_t count = grid->lanes.count;
     if (!COBBLE_RESERVE_SPARE(world, grid->spots, 2 * ((size_t)count + COBBLE_LANES)) ||
         !COBBLE_RESERVE(world, grid->cells, 2))
@@ -157,7 +160,8 @@ bool cobble_grids_build(cobble_world *world, cobble_spot_grids *grids, cobble_de
     uint32_t left = (uint32_t)grids->blips.count;
     /* Every search is widened by the greatest reach, so large blips get grids of their own. */
     for (double reach = radius + 16; left; reach *= 2) {
-        if (grids->used == grids->all.count && !COBBLE_APPEND(world, grids->all, (cobble_spot_grid){0}))
+        if (grids->used == grids->all.count &&
+            !COBBLE_APPEND(world, grids->all, (cobble_spot_grid){0}))
             return false;
         cobble_spot_grid *grid = &grids->all.items[grids->used];
         bound_grid(grid, blips, left);

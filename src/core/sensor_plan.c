@@ -14,7 +14,8 @@ cobble_channel *cobble_channel_find(const cobble_sensing *sensing, const cobble_
 }
 
 /* Adds the demand of a squad of sensors like this one. */
-static bool subscribe(cobble_world *world, const cobble_sensor_slot *sensor, const cobble_squad *squad) {
+static bool subscribe(cobble_world *world, const cobble_sensor_slot *sensor,
+                      const cobble_squad *squad) {
     cobble_sensing *sensing = world->sensing;
     const cobble_rules *rules = cobble_rules_of(sensing, sensor);
     for (uint32_t i = 0; i < rules->types; i++) {
@@ -100,7 +101,8 @@ static bool gather_roster(cobble_world *world, const cobble_channel *channel,
         for (size_t i = 0; i < count; i++) {
             cobble_profile profile;
             cobble_point motion = {0, 0};
-            if (!cobble_profile_of(world, channel->rules, members[i].slot, &profile))
+            if (!cobble_profile_of(world, channel->rules, (cobble_sensor_kind)channel->rules->kind,
+                                   members[i].slot, &profile))
                 continue;
             if (channel->outset != COBBLE_NONE)
                 motion = cobble_outset_motion(world, channel->outset, members[i].slot);

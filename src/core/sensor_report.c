@@ -126,6 +126,9 @@ bool cobble_report_page(const cobble_page_check *check) {
     cobble_difference differences[COBBLE_PAGE_SENSORS];
     size_t count = check->sensing->lanes.compare(before, now, check->count, differences);
     check->page->changes.count = check->page->distances.count = 0;
+    /* So that the odd busy step does not allocate long after the rest has settled. */
+    if (!COBBLE_CHECK_ROOM(check, check->page->changes, 3 * (size_t)check->count))
+        return false;
     /* Sensors that want steps have changes in any case, which go between the others. */
     uint32_t place = check->page->any_steps ? 0 : check->count;
     for (size_t i = 0; i <= count; i++) {

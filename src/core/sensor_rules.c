@@ -317,24 +317,24 @@ void cobble_rules_release(cobble_sensing *sensing, uint32_t rules) {
 }
 
 cobble_sensor_settings cobble_rules_settings(const cobble_rules *rules) {
-    return (cobble_sensor_settings){
-        .offset = rules->offset,
-        .target_instances = cobble_rules_instances(rules) - rules->given_instances,
-        .target_instance_count = rules->given_instances,
-        .target_types = cobble_rules_types(rules) - rules->given_types,
-        .target_type_count = rules->given_types,
-        .interval = rules->interval,
-        .phase = rules->phase,
-        .is_enabled = rules->is_enabled,
-        .exclude_myself = rules->exclude_myself,
-        .precise_collision_masks = rules->precise_collision_masks,
-        .order_instances = rules->order_instances,
-        .swept = rules->swept,
-        .step_events = rules->step_events,
-        .distances = rules->distances,
-        .line_of_sight = rules->line_of_sight,
-        .direction = rules->direction,
-        .field_of_view = rules->field_of_view,
-        .leave_margin = rules->leave_margin,
-        .name = cobble_rules_name(rules)};
+    return (cobble_sensor_settings){.offset = rules->offset,
+                                    .target_instances =
+                                        cobble_rules_instances(rules) - rules->given_instances,
+                                    .target_instance_count = rules->given_instances,
+                                    .target_types = cobble_rules_types(rules) - rules->given_types,
+                                    .target_type_count = rules->given_types,
+                                    .interval = rules->interval,
+                                    .phase = rules->phase,
+                                    .is_enabled = rules->is_enabled,
+                                    .exclude_myself = rules->exclude_myself,
+                                    .precise_collision_masks = rules->precise_collision_masks,
+                                    .order_instances = rules->order_instances,
+                                    .swept = rules->swept,
+                                    .step_events = rules->step_events,
+                                    .distances = rules->distances,
+                                    .line_of_sight = rules->line_of_sight,
+                                    .direction = rules->direction,
+                                    .field_of_view = rules->field_of_view,
+                                    .leave_margin = rules->leave_margin,
+                                    .name = cobble_rules_name(rules)};
 }

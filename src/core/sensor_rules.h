@@ -18,11 +18,11 @@ typedef struct cobble_rules {
     bool is_enabled, exclude_myself, precise_collision_masks, order_instances, swept;
     bool step_events, distances;
     bool has_cone;
-    bool only_circle;  /* a radar that needs no test but the distance to its types */
+    bool only_circle; /* a radar that needs no test but the distance to its types */
     cobble_layers line_of_sight;
     double leave_margin, field_of_view;
     cobble_vector direction;
-    cobble_vector axis; /* the direction, scaled by a power of two to about 1 */
+    cobble_vector axis;            /* the direction, scaled by a power of two to about 1 */
     double cone_sine, cone_cosine; /* of half the field of view */
 } cobble_rules;
 

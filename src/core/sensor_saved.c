@@ -31,7 +31,7 @@ static size_t tape_count(sensing_tape *tape, size_t count) {
 /* Saves the items from `first` on, and loads them with room for `spare` more. */
 #define TAPE_ARRAY(tape, array, first, spare)                                                      \
     do {                                                                                           \
-        size_t taped = tape_count(tape, (array).count - cobble_smaller(first, (array).count));    \
+        size_t taped = tape_count(tape, (array).count - cobble_smaller(first, (array).count));     \
         if ((tape)->mode == TAPE_RESERVE)                                                          \
             (tape)->fits = (tape)->fits && COBBLE_RESERVE((tape)->world, array, taped + (spare));  \
         if ((tape)->mode == TAPE_LOAD)                                                             \
@@ -141,7 +141,8 @@ static uint64_t mix_sensor(uint64_t hash, const cobble_sensing *sensing, uint32_
     hash = cobble_mix(hash, cobble_double_bits(sensor->radius));
     hash = cobble_mix(hash, sensing->header.steps - sensor->created);
     if (sensor->outset != COBBLE_NONE)
-        hash = cobble_mix(hash, sensing->header.steps - sensing->outsets.items[sensor->outset].step);
+        hash =
+            cobble_mix(hash, sensing->header.steps - sensing->outsets.items[sensor->outset].step);
     return cobble_mix(hash, hash_of_hold(sensing, hold));
 }
 
@@ -220,6 +221,7 @@ void cobble_sensing_destroy(cobble_world *world) {
     COBBLE_RELEASE(world, sensing->roster_places);
     COBBLE_RELEASE(world, sensing->channels);
     COBBLE_RELEASE(world, sensing->workers);
+    COBBLE_RELEASE(world, sensing->drawn);
     COBBLE_RELEASE(world, sensing->departed_bodies);
     COBBLE_RELEASE(world, sensing->departed_sensors);
     cobble_release(world, sensing, sizeof *sensing);

@@ -24,7 +24,7 @@ typedef struct cobble_sensor_slot {
     uint32_t rules;      /* where they start in the rule book; COBBLE_NONE in a free slot */
     double radius;
     int32_t lane_limit; /* the squared radius rounded up, if it is within the lanes' range */
-    uint32_t outset;     /* of an enabled swept sensor */
+    uint32_t outset;    /* of an enabled swept sensor */
     uint64_t created;   /* the count of steps at that time */
     /* Chains the owner's sensors. `next` also chains the removed ones, and the free slots. */
     uint32_t previous, next;
@@ -97,7 +97,7 @@ typedef struct cobble_lookout {
     uint32_t owner, skipped;
     uint32_t span; /* all that it detects at rest is less than one more than this away */
     int32_t lane_limit;
-    uint32_t beat; /* it is due when the count of steps, modulo its interval, is this */
+    uint32_t beat;       /* it is due when the count of steps, modulo its interval, is this */
     uint32_t generation; /* of its handle */
 } cobble_lookout;
 
@@ -167,15 +167,16 @@ struct cobble_sensing {
     size_t delivered; /* the events from here on are waiting */
 
     /* Snapshots leave out the rest. */
-    bool in_hook, restored;
+    bool in_hook, restored, after_burst;
     uint64_t revision_before_restore;
     cobble_lane_loops lanes;
-    COBBLE_ARRAY(cobble_roster) rosters; /* by type */
+    COBBLE_ARRAY(cobble_roster) rosters;  /* by type */
     COBBLE_ARRAY(uint32_t) roster_places; /* by body slot */
     bool rosters_current;
     COBBLE_ARRAY(cobble_channel) channels;
     cobble_spot_grids grids;
     COBBLE_ARRAY(cobble_worker) workers;
+    cobble_keyed_array drawn;
     COBBLE_ARRAY(cobble_body) departed_bodies;
     COBBLE_ARRAY(cobble_sensor) departed_sensors;
 };
@@ -209,7 +210,8 @@ static inline size_t cobble_pages_for(size_t sensors) {
 
 /* How many slots of the page have ever been used. */
 static inline uint32_t cobble_page_sensors(const cobble_sensing *sensing, size_t page) {
-    return (uint32_t)cobble_smaller(sensing->sensors.count - page * COBBLE_PAGE_SENSORS, COBBLE_PAGE_SENSORS);
+    return (uint32_t)cobble_smaller(sensing->sensors.count - page * COBBLE_PAGE_SENSORS,
+                                    COBBLE_PAGE_SENSORS);
 }
 
 /* One sensor's part of some holdings. */

@@ -1,6 +1,9 @@
 /* The step, and the delivery of its events. */
 #include "sensor_check.h"
 
+/* When a crowd first checks, all its pairs enter at once. So much room is not kept for later. */
+enum { BURST_OF_EVENTS = 1 << 16 };
+
 typedef struct step_job {
     cobble_world *world;
     const cobble_step_options *options;
@@ -15,6 +18,9 @@ static bool prepare_workers(cobble_world *world, size_t count) {
             return false;
     for (size_t i = 0; i < count; i++) {
         cobble_worker *worker = &sensing->workers.items[i];
+        /* So that the odd longer hold does not allocate long after the rest has settled. */
+        if (!COBBLE_RESERVE(world, worker->order, 8 * COBBLE_LONGEST_COMPARED))
+            return false;
         if (!COBBLE_RESERVE_SPARE(world, worker->stamps, sensing->targets.count))
             return false;
         memset(worker->stamps.items + worker->stamps.count, 0,
@@ -52,6 +58,11 @@ static bool check_pages(step_job *job) {
     return true;
 }
 
+/* Counts of events waver, but the larger they are, the less in proportion. */
+static size_t with_spare(size_t events) {
+    return events + cobble_smaller(events / 2 + 64, BURST_OF_EVENTS);
+}
+
 /* Gives each page its place in the list, after the events that are still waiting. */
 static bool reserve_events(const step_job *job) {
     cobble_sensing *sensing = job->world->sensing;
@@ -66,8 +77,10 @@ static bool reserve_events(const step_job *job) {
             distances = events + page->distances.count;
         events += page->changes.count;
     }
-    return COBBLE_RESERVE(job->world, sensing->events, events) &&
-           COBBLE_RESERVE(job->world, sensing->distances, distances);
+    return (events <= sensing->events.capacity ||
+            COBBLE_RESERVE(job->world, sensing->events, with_spare(events))) &&
+           (distances <= sensing->distances.capacity ||
+            COBBLE_RESERVE(job->world, sensing->distances, with_spare(distances)));
 }
 
 static void drop_delivered(cobble_sensing *sensing) {
@@ -128,20 +141,43 @@ static void commit_step(const step_job *job) {
     if (!sensing->events.count)
         cobble_sensors_release(sensing);
     sensing->header.steps++;
+    size_t first_enters = 0;
     for (size_t i = 0; i < job->pages; i++) {
         cobble_sensor_page *page = &sensing->pages.items[i];
         if (!page->any_due)
             continue;
+        if (!page->holdings[page->current].ids.count)
+            first_enters += page->changes.count;
         page->current = !page->current;
         write_events(sensing, i);
         if (page->any_swept)
             renew_outsets(job->world, i);
     }
     cobble_targets_release(sensing);
+    sensing->after_burst = first_enters > BURST_OF_EVENTS;
+}
+
+#define FORGET_ARRAY(world, array)                                                                 \
+    (COBBLE_RELEASE(world, array), memset(&(array), 0, sizeof(array)))
+
+static void free_burst(const step_job *job) {
+    cobble_sensing *sensing = job->world->sensing;
+    sensing->after_burst = false;
+    for (size_t i = 0; i < job->pages; i++) {
+        FORGET_ARRAY(job->world, sensing->pages.items[i].changes);
+        FORGET_ARRAY(job->world, sensing->pages.items[i].distances);
+    }
+    if (sensing->delivered == sensing->events.count) {
+        FORGET_ARRAY(job->world, sensing->events);
+        FORGET_ARRAY(job->world, sensing->distances);
+        sensing->delivered = 0;
+    }
 }
 
 static bool make_checks(cobble_world *world, const cobble_step_options *options) {
     step_job job = {world, options, cobble_pages_for(world->sensing->sensors.count), 1};
+    if (world->sensing->after_burst)
+        free_burst(&job);
     if (!cobble_plan_step(world))
         return false;
     if (options->parallel_for && world->sensing->channels.count)
@@ -235,8 +271,9 @@ static bool list_departed(cobble_world *world) {
         fits = fits && list_if_removed(world, sensing->events.items[i].other);
     for (uint32_t i = sensing->header.removed_sensor; i != COBBLE_NONE; i = sensors[i].next)
         if (any_waiting || cobble_hold_of(sensing, i).count)
-            fits = fits && list_if_removed(world, sensors[i].owner) &&
-                   COBBLE_APPEND(world, sensing->departed_sensors, cobble_sensor_handle(sensing, i));
+            fits =
+                fits && list_if_removed(world, sensors[i].owner) &&
+                COBBLE_APPEND(world, sensing->departed_sensors, cobble_sensor_handle(sensing, i));
     return fits;
 }
 

@@ -4,7 +4,14 @@
  */
 #include "sensor_detect.h"
 
-#include <math.h>
+/* Unlike fmax and fmin, these compile to one instruction. */
+static double larger_of(double a, double b) {
+    return a > b ? a : b;
+}
+
+static double smaller_of(double a, double b) {
+    return a < b ? a : b;
+}
 
 /* At moment t the centre is at start + t * step. Only the moments from first to last count. */
 typedef struct sweep_path {
@@ -19,9 +26,9 @@ typedef struct sweep_approach {
 /* Keeps the moments at which value + t * rate is not negative. */
 static sweep_path path_where(sweep_path path, double value, double rate) {
     if (rate > 0)
-        path.first = fmax(path.first, -value / rate);
+        path.first = larger_of(path.first, -value / rate);
     else if (rate < 0)
-        path.last = fmin(path.last, -value / rate);
+        path.last = smaller_of(path.last, -value / rate);
     else if (value < 0)
         path.last = -1;
     return path;
@@ -48,7 +55,7 @@ static void approach_at(const sweep_path *path, cobble_rect pixels, double momen
     double squared_distance = 0;
     for (int axis = 0; axis < 2; axis++) {
         double at = path->start[axis] + moment * path->step[axis];
-        double gap = fmax(0, fmax(pixels.low[axis] - at, at - (pixels.high[axis] - 1)));
+        double gap = larger_of(0, larger_of(pixels.low[axis] - at, at - (pixels.high[axis] - 1)));
         squared_distance += gap * gap;
     }
     keep_nearer(best, squared_distance, moment);
@@ -108,8 +115,8 @@ bool cobble_sweep_meets(const cobble_viewer *viewer, const cobble_profile *profi
         if (rules->cone_cosine < 0)
             approach_profile(inside_one, profile->pixels, mask, &best);
         else
-            path = path_where(inside_one, rules->axis.x * to.x + rules->axis.y * to.y,
-                              rules->axis.x * motion.x + rules->axis.y * motion.y);
+            path = path_where(inside_one, cobble_cone_depth(rules, to.x, to.y),
+                              cobble_cone_depth(rules, motion.x, motion.y));
         path = path_inside_edge(path, rules, -1, to, motion);
     }
     approach_profile(path, profile->pixels, mask, &best);

@@ -189,7 +189,8 @@ static size_t spare_outset(const cobble_world *world, size_t room) {
 bool cobble_outset_reserve(cobble_world *world) {
     cobble_sensing *sensing = world->sensing;
     size_t spare = spare_outset(world, 0);
-    if (spare == sensing->outsets.count && !COBBLE_APPEND(world, sensing->outsets, (cobble_outset){0}))
+    if (spare == sensing->outsets.count &&
+        !COBBLE_APPEND(world, sensing->outsets, (cobble_outset){0}))
         return false;
     return COBBLE_RESERVE(world, sensing->outsets.items[spare].starts, world->bodies.slots);
 }

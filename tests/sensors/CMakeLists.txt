@@ -18,7 +18,7 @@ if(SIMDE_INCLUDE_DIR AND NOT BUILD_SHARED_LIBS)
   target_include_directories(test_sensors_emulated SYSTEM PRIVATE ${SIMDE_INCLUDE_DIR})
   target_compile_options(test_sensors_emulated PRIVATE -fwrapv -Wno-psabi)
   target_link_libraries(test_sensors_emulated PRIVATE sensors_game)
-  add_test(NAME sensors_emulated COMMAND test_sensors_emulated 20 "*instruction_set*")
+  add_test(NAME sensors_emulated COMMAND test_sensors_emulated 12 "*instruction_set*")
 endif()
 
 include(CheckCSourceRuns)

@@ -87,7 +87,8 @@ static int random_body(game *g) {
 
 static naive_sensor *random_sensor(game *g) {
     naive_sensing *naive = &g->now->naive;
-    naive_sensor *sensor = &naive->sensors[below(g, (uint32_t)naive->sensor_count + 1) % NAIVE_SENSORS];
+    naive_sensor *sensor =
+        &naive->sensors[below(g, (uint32_t)naive->sensor_count + 1) % NAIVE_SENSORS];
     return sensor < naive->sensors + naive->sensor_count && sensor->alive ? sensor : NULL;
 }
 
@@ -392,7 +393,8 @@ static void create_world(game *g) {
     cobble_layers smoke;
     assert_ok(cobble_layer_define(g->world, "smoke", &smoke));
     assert_ok(cobble_tile_define(g->world, NAIVE_SOLID, &(cobble_tile_def){0}));
-    assert_ok(cobble_tile_define(g->world, NAIVE_ONE_WAY, &(cobble_tile_def){.one_way = COBBLE_TOP}));
+    assert_ok(
+        cobble_tile_define(g->world, NAIVE_ONE_WAY, &(cobble_tile_def){.one_way = COBBLE_TOP}));
     assert_ok(cobble_tile_define(g->world, NAIVE_SMOKE, &(cobble_tile_def){.layer = smoke}));
     for (int32_t row = 0; row < NAIVE_CELLS; row++) {
         for (int32_t column = 0; column < NAIVE_CELLS; column++) {

@@ -25,7 +25,8 @@ static bool sweeps(const naive_sensor *sensor) {
     return sensor->alive && sensor->settings.swept && sensor->settings.is_enabled;
 }
 
-static void start_sweep(const naive_sensing *naive, naive_sensor *sensor, const naive_sensor *with) {
+static void start_sweep(const naive_sensing *naive, naive_sensor *sensor,
+                        const naive_sensor *with) {
     sensor->sweep_age = 0;
     for (int i = 0; i < naive->body_count; i++) {
         const cobble_body_state *state = &naive->bodies[i].state;

@@ -43,11 +43,13 @@ static void bad_settings_are_refused(void **state) {
 
     cobble_sensor_settings settings = hunting(10);
     cobble_body owner = owner_of(radar);
-    assert_int_equal(cobble_sensor_add(world, owner, COBBLE_RADAR, NULL, NULL), COBBLE_BAD_ARGUMENT);
+    assert_int_equal(cobble_sensor_add(world, owner, COBBLE_RADAR, NULL, NULL),
+                     COBBLE_BAD_ARGUMENT);
     assert_int_equal(cobble_sensor_add(world, owner, (cobble_sensor_kind)3, &settings, NULL),
                      COBBLE_BAD_ARGUMENT);
-    assert_int_equal(cobble_world_step(world, &(cobble_step_options){.threads = COBBLE_MAX_THREADS + 1}, NULL),
-                     COBBLE_LIMIT);
+    assert_int_equal(
+        cobble_world_step(world, &(cobble_step_options){.threads = COBBLE_MAX_THREADS + 1}, NULL),
+        COBBLE_LIMIT);
     assert_int_equal(cobble_event_get_details(world, 0, &(cobble_event_details){0}),
                      COBBLE_BAD_ARGUMENT);
 }

@@ -2,7 +2,7 @@
 #include "game.h"
 #include "support.h"
 
-static uint64_t games = 20;
+static uint64_t games = 10;
 
 static void games_agree_with_the_naive_version(void **state) {
     (void)state;

@@ -90,8 +90,9 @@ static void swept_cones_agree_with_sampling(void **state) {
         bool found = *step_with(NULL) == 'E';
         bool through_centre = from.x * by.y == from.y * by.x;
         double slack = found ? 1 : -1;
-        assert_true(through_centre || found == samples_meet_cone(from, by, 30 + slack / 4,
-                                                                 settings.field_of_view + 4 * slack));
+        assert_true(through_centre ||
+                    found == samples_meet_cone(from, by, 30 + slack / 4,
+                                               settings.field_of_view + 4 * slack));
         met += found;
         assert_ok(cobble_body_remove(world, owner));
         assert_ok(cobble_body_remove(world, target));
