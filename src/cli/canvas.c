@@ -60,18 +60,22 @@ static int32_t clamp(int64_t value, int32_t max) {
     return value < 0 ? 0 : value > max ? max : (int32_t)value;
 }
 
+static void mix(uint8_t *pixel, canvas_colour colour, int opacity) {
+    for (int i = 0; i < 3; i++) {
+        int part = colour >> (16 - 8 * i) & 0xFF;
+        pixel[i] =
+            (uint8_t)(opacity == 255 ? part : (part * opacity + pixel[i] * (255 - opacity)) / 255);
+    }
+}
+
 void canvas_tint(canvas *canvas, cobble_box box, canvas_colour colour, int opacity) {
     int32_t left = clamp(box.x, canvas->width);
     int32_t right = clamp((int64_t)box.x + box.width, canvas->width);
     int32_t bottom = clamp((int64_t)box.y + box.height, canvas->height);
-    const uint8_t rgb[3] = {(uint8_t)(colour >> 16), (uint8_t)(colour >> 8), (uint8_t)colour};
     for (int32_t y = clamp(box.y, canvas->height); y < bottom; y++) {
         uint8_t *pixel = canvas->rgb + ((size_t)y * (size_t)canvas->width + (size_t)left) * 3;
         for (int32_t x = left; x < right; x++, pixel += 3)
-            for (int i = 0; i < 3; i++)
-                pixel[i] = (uint8_t)(opacity == 255
-                                         ? rgb[i]
-                                         : (rgb[i] * opacity + pixel[i] * (255 - opacity)) / 255);
+            mix(pixel, colour, opacity);
     }
 }
 
@@ -148,12 +152,25 @@ canvas_colour canvas_ink_colour(const cobble_ink *ink) {
     return layers[index % (sizeof layers / sizeof *layers)];
 }
 
+/* Where something is drawn already, such as a slope under water, both show. */
+static void fill_behind(canvas *canvas, cobble_box box, canvas_colour colour) {
+    int32_t right = clamp((int64_t)box.x + box.width, canvas->width);
+    int32_t bottom = clamp((int64_t)box.y + box.height, canvas->height);
+    for (int32_t y = clamp(box.y, canvas->height); y < bottom; y++)
+        for (int32_t x = clamp(box.x, canvas->width); x < right; x++) {
+            uint8_t *pixel = canvas->rgb + ((size_t)y * (size_t)canvas->width + (size_t)x) * 3;
+            bool is_clear = (pixel[0] << 16 | pixel[1] << 8 | pixel[2]) == CANVAS_BACKGROUND;
+            mix(pixel, colour, is_clear ? 255 : 100);
+        }
+}
+
 static void pen_box(void *context, cobble_box box, const cobble_ink *ink) {
     canvas *canvas = context;
     cobble_box placed = canvas_place(canvas, box.x, box.y, box.width, box.height);
-    /* Other layers are see-through, since they often lie over solid ground. */
-    bool opaque = ink->kind == COBBLE_INK_BODY || ink->layer == COBBLE_SOLID;
-    canvas_tint(canvas, placed, canvas_ink_colour(ink), opaque ? 255 : 200);
+    if (ink->kind == COBBLE_INK_BODY || ink->layer == COBBLE_SOLID)
+        canvas_fill(canvas, placed, canvas_ink_colour(ink));
+    else
+        fill_behind(canvas, placed, canvas_ink_colour(ink));
 }
 
 static cobble_point middle(const canvas *canvas, cobble_point point) {

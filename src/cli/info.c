@@ -112,8 +112,10 @@ static void summarise(level_summary *summary, const cobble_level *level, const c
         cobble_map_layer *layer = &summary->layers[count];
         *layer = summary->layers[bit];
         layer->name = cobble_layer_name(level->world, (cobble_layers)1 << bit);
-        summary->choices[count++] = (cobble_map_choice){layer, layer->count, layer->name,
-                                                        COBBLE_NO_SIDE, "the level says so"};
+        summary->choices[count++] =
+            (cobble_map_choice){layer, layer->count, layer->name, COBBLE_NO_SIDE,
+                                strcmp(format, "BIT8") == 0 ? "\"solid\" in bit8.assets.toml"
+                                                            : "it was baked that way"};
     }
     summary->map = (cobble_map){.format = format,
                                 .tile_width = def->tile_width,
