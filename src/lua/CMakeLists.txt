@@ -3,14 +3,13 @@ set(COBBLE_LUA_INCLUDE_DIR "" CACHE PATH "Build the modules for the Lua with the
 set(COBBLE_LUA_LIBRARY "" CACHE FILEPATH "That Lua's library, which modules need on Windows")
 set(COBBLE_LUA_INSTALL_DIR "" CACHE PATH "Where to install that Lua's modules")
 
-set(embedded "")
+# The Lua files are built in, as C initializers.
 foreach(script runtime.lua native.lua walk.lua)
-  add_custom_command(OUTPUT ${script}.inc DEPENDS ${script} embed.cmake
-    COMMAND ${CMAKE_COMMAND} -DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/${script} -DOUTPUT=${script}.inc
-            -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake)
-  list(APPEND embedded ${script}.inc)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${script})
+  file(READ ${script} bytes HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes ${bytes})
+  file(CONFIGURE OUTPUT ${script}.inc CONTENT "${bytes}\n")
 endforeach()
-add_custom_target(cobble_lua_scripts DEPENDS ${embedded})
 add_custom_target(cobble_lua)
 
 file(GLOB binding CONFIGURE_DEPENDS *.c)
@@ -20,7 +19,6 @@ function(cobble_lua_flags target headers)
   cobble_source_flags(${target})
   target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
   target_include_directories(${target} SYSTEM PRIVATE ${headers})
-  add_dependencies(${target} cobble_lua_scripts)
 endfunction()
 
 # `path` is the module's name with a slash for a dot. The interpreter supplies Lua's functions.

@@ -91,10 +91,9 @@ typedef struct ray_lists {
 
 static cobble_ray ray_at(lua_State *L, int first_list, int i, const char *const *names) {
     int32_t ends[4];
-    for (int part = 0; part < 4; part++) {
-        number_at(L, first_list + part, i, names[part]);
-        ends[part] = bind_pixel(L, -1, names[part]);
-    }
+    for (int part = 0; part < 4; part++)
+        if (!bind_round_down(number_at(L, first_list + part, i, names[part]), &ends[part]))
+            fail_item(L, names[part], i, "a number within the limit of 2^28");
     lua_pop(L, 4);
     return (cobble_ray){{ends[0], ends[1]}, {ends[2], ends[3]}};
 }

@@ -7,7 +7,7 @@
  */
 #include "binding.h"
 
-enum { STAMP = 1, PAGE_SIZE = 64, FEW_GRAVES = 64 };
+enum { STAMP = 1, PAGE_SIZE = 32, FEW_GRAVES = 64 };
 
 static int page_key(uint32_t index) {
     return BIND_FIRST_ITEM + (int)(index / PAGE_SIZE);

@@ -4,9 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-void *bind_keep(lua_State *L, bind_kept *kept, const void *items, size_t size) {
+void *bind_keep(lua_State *L, bind_kept *kept, const void *items, size_t count, size_t item_size) {
+    size_t size = count * item_size;
     if (size <= sizeof *kept)
-        return size ? memcpy(kept, items, size) : kept;
+        return count ? memcpy(kept, items, size) : kept;
     /* Making the userdata may run a finalizer, so the list must be safe before that. */
     void *between = malloc(size);
     if (!between)
@@ -20,7 +21,7 @@ void *bind_keep(lua_State *L, bind_kept *kept, const void *items, size_t size) {
 void bind_push_bodies(const bind_call *call, cobble_body_list bodies) {
     lua_State *L = call->L;
     bind_kept kept;
-    const cobble_body *items = bind_keep(L, &kept, bodies.items, bodies.count * sizeof *items);
+    const cobble_body *items = bind_keep(L, &kept, bodies.items, bodies.count, sizeof *items);
     lua_createtable(L, (int)bodies.count, 0);
     int count = 0;
     for (size_t i = 0; i < bodies.count; i++) {
@@ -62,7 +63,7 @@ static void push_hit(const bind_call *call, const void *hit) {
 void bind_push_hits(const bind_call *call, cobble_hit_list hits) {
     static const bind_codec as_hit = BIND_CODEC(cobble_hit, NULL, push_hit);
     bind_kept kept;
-    hits.items = bind_keep(call->L, &kept, hits.items, hits.count * sizeof(cobble_hit));
+    hits.items = bind_keep(call->L, &kept, hits.items, hits.count, sizeof(cobble_hit));
     bind_push_list(call, &as_hit, &hits);
 }
 

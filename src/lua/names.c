@@ -103,7 +103,7 @@ static void push_types(const bind_call *call, const void *value) {
     bind_list types;
     bind_kept kept;
     memcpy(&types, value, sizeof types);
-    types.items = bind_keep(call->L, &kept, types.items, types.count * sizeof(cobble_type));
+    types.items = bind_keep(call->L, &kept, types.items, types.count, sizeof(cobble_type));
     bind_push_list(call, &bind_as_type, &types);
 }
 
@@ -136,7 +136,7 @@ static void push_live_bodies(const bind_call *call, const void *value) {
     bind_list listed;
     bind_kept kept;
     memcpy(&listed, value, sizeof listed);
-    cobble_body *copy = bind_keep(call->L, &kept, listed.items, listed.count * sizeof(cobble_body));
+    cobble_body *copy = bind_keep(call->L, &kept, listed.items, listed.count, sizeof(cobble_body));
     bind_push_bodies(call, live_bodies(call, copy, listed.count));
 }
 

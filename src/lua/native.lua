@@ -19,8 +19,9 @@ local native = ffi.cast([[struct {
     bool (*set_position)(void *, double, double);
     bool (*on_floor)(void *, bool *);
     bool (*collide)(void *, double, double, bool *);
-    bool (*get_handle)(void *, void *, void *);
+    bool (*get_handle)(void *, void *, void *, size_t);
     bool (*move_many)(void *, void *, void *, size_t, void *);
+    bool (*raycast)(void *, double, double, double, double, int32_t *);
 } *]], parts.native)
 
 local world, body, records = parts.world, parts.body, parts.bodies
@@ -97,7 +98,7 @@ local function gather(self, bodies, dx, dy, count)
     for i = 0, count - 1 do
         local record, x, y = records[rawget(bodies, i + 1)], rawget(dx, i + 1), rawget(dy, i + 1)
         if not (record and type(x) == "number" and type(y) == "number"
-                and get_handle(self, record, handles + i)) then
+                and get_handle(self, record, handles, i)) then
             return false
         end
         amounts[2 * i], amounts[2 * i + 1] = x, y
@@ -130,4 +131,22 @@ function world.move_many(self, bodies, dx, dy, results)
     for i = 1, hit_y and count or 0 do
         hit_y[i] = moves[i - 1].hit_y
     end
+end
+
+local raycast, checked_raycast, hit = native.raycast, world.raycast, ffi.new "int32_t[7]"
+local is_world = setmetatable({}, { __mode = "k" })
+
+function world.raycast(self, x0, y0, x1, y1, options)
+    if not is_world[self] then
+        checked_raycast(self, 0, 0, 0, 0)
+        is_world[self] = true
+    end
+    if not (options == nil and type(x0) == "number" and type(y0) == "number"
+            and type(x1) == "number" and type(y1) == "number"
+            and raycast(self, x0, y0, x1, y1, hit)) then
+        return checked_raycast(self, x0, y0, x1, y1, options)
+    elseif hit[4] == 0 then
+        return nil
+    end
+    return hit[0], hit[1], hit[2], hit[3], hit[4], hit[5], hit[6]
 end

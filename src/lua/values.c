@@ -4,24 +4,23 @@
 #include <math.h>
 #include <string.h>
 
-static int32_t check_range(lua_State *L, int index, const char *name, double whole) {
-    if (!(fabs(whole) <= INT32_MAX))
+static int32_t round_down(lua_State *L, int index, const char *name, double number) {
+    int32_t whole;
+    if (!bind_round_down(number, &whole))
         bind_fail_value(L, index, name, "a number within the limit of 2^28");
-    return (int32_t)whole;
+    return whole;
 }
 
 int32_t bind_whole(lua_State *L, int index, const char *name) {
     double number = bind_number(L, index, name);
-    int32_t whole = check_range(L, index, name, number);
+    int32_t whole = round_down(L, index, name, number);
     if (whole != number)
         bind_fail_value(L, index, name, "a whole number");
     return whole;
 }
 
 int32_t bind_pixel(lua_State *L, int index, const char *name) {
-    double number = bind_number(L, index, name);
-    int32_t whole = check_range(L, index, name, number);
-    return whole - (number < whole);
+    return round_down(L, index, name, bind_number(L, index, name));
 }
 
 cobble_point bind_pixels(lua_State *L, int index, const char *x_name, const char *y_name) {

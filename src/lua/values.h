@@ -12,6 +12,14 @@ static inline double bind_number(lua_State *L, int index, const char *name) {
     return lua_tonumber(L, index);
 }
 
+/* False if the number is NaN or too large. */
+static inline bool bind_round_down(double number, int32_t *whole) {
+    if (!(number > -INT32_MAX && number < INT32_MAX))
+        return false;
+    *whole = (int32_t)number - (number < (int32_t)number);
+    return true;
+}
+
 int32_t bind_whole(lua_State *L, int index, const char *name);
 /* A coordinate, rounded down. */
 int32_t bind_pixel(lua_State *L, int index, const char *name);

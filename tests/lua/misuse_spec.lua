@@ -71,11 +71,11 @@ describe("any calls in any order", function()
                 helpers.unpack(arguments, 1, count))
         end
         function act()
-            local hash, before = objects[1][1]:hash(), callbacks
+            local before, hash = callbacks, objects[1][1]:hash()
             depth = depth + 1
             local ok, result = call()
             depth = depth - 1
-            assert(ok or callbacks > before or hash == objects[1][1]:hash(), result)
+            assert(ok or hash == objects[1][1]:hash() or callbacks > before, result)
             successes = successes + (ok and 1 or 0)
             local kind = ok and KINDS[getmetatable(result)]
             if kind then
@@ -83,6 +83,8 @@ describe("any calls in any order", function()
             end
         end
 
+        local running = true
+        finally(function() running = false end)
         for _ = 1, tonumber(os.getenv "ROUNDS") or 60 do
             local world, other = helpers.world { "#/", "~-" }, cobble.world()
             objects = { { world, world, other }, { other:add {} }, {}, { world:snapshot() } }
@@ -94,9 +96,14 @@ describe("any calls in any order", function()
                     interval = 1, target_types = "Actor", on_step = callback, on_leave = callback,
                 }
             end
-            for _ = 1, 300 do
+            depth = 0
+            for i = 1, 300 do
+                if i % 4 == 0 then
+                    helpers.finalizer(function() return running and pcall(callback) end)
+                end
                 act()
             end
+            depth = math.huge -- Finalizers now leave the worlds alone, until the next are ready.
             for _, body in ipairs(world:bodies()) do
                 assert.is_true(body.alive)
             end
