@@ -90,7 +90,10 @@ static void read_entities(ldtk *ldtk, node instance) {
 }
 
 static map_item whole_cell(const ldtk *ldtk, uint32_t number, cobble_tile_data data) {
-    return (map_item){.tile = {number, data, ldtk->layer->cell_width, ldtk->layer->cell_height}};
+    return (map_item){.tile = {.number = number,
+                               .data = data,
+                               .width = ldtk->layer->cell_width,
+                               .height = ldtk->layer->cell_height}};
 }
 
 static map_item describe_value(void *context, uint32_t value) {

@@ -3,6 +3,7 @@
 #define COBBLE_FUZZ_IMPORT_H
 
 #include "cobble/import.h"
+#include "cobble/snapshot.h"
 #include "heap.h"
 
 #include <stdlib.h>
