@@ -1,36 +1,69 @@
-/* Turning a fractional amount and a remainder into whole steps. */
+/* Turning a fractional amount and a remainder into whole steps, one body at a time. */
 #ifndef COBBLE_CORE_AMOUNT_H
 #define COBBLE_CORE_AMOUNT_H
 
 #include "bodies.h"
+#include "planes.h"
 
-/* To the nearest part, ties to even. The large addend leaves the whole number in the low bits. */
+/* Adding this to pixels leaves the nearest number of subpixels, ties to even, in the low bits. */
+#define COBBLE_ROUNDING_ADDEND 0x1.8p36
 static inline int64_t cobble_subpixels(double pixels) {
-    const double large = 0x1.8p36;
+    const double large = COBBLE_ROUNDING_ADDEND;
     double sum = pixels + large;
     int64_t sum_bits, large_bits;
     memcpy(&sum_bits, &sum, sizeof sum);
     memcpy(&large_bits, &large, sizeof large);
-    return sum_bits - large_bits;
+    return (int64_t)((uint64_t)sum_bits - (uint64_t)large_bits);
 }
 
-typedef struct cobble_stride {
-    int32_t backward; /* all ones toward lower coordinates, else 0 */
-    int32_t steps;
-    int32_t reach; /* one more than steps if the remainder leans the same way */
-    int32_t remainder;
-} cobble_stride;
+/* Amounts up to this many pixels fit 32 bits as subpixels, with room to spare. */
+#define COBBLE_LONGEST_GLIDE 8192
+
+/* Rays up to this many pixels along an axis are scanned in 32 bits. */
+#define COBBLE_LONGEST_SCAN 8192
 
 /* Negates the value if `backward` is all ones. Signs are random, so a branch would be slow. */
 #define COBBLE_FACING(value, backward) (((value) ^ (backward)) - (backward))
 
-static inline cobble_stride cobble_stride_of(int64_t amount, int32_t remainder) {
-    int32_t backward = -(amount < 0);
-    int64_t ahead = COBBLE_FACING(amount + remainder, backward);
-    int32_t steps = (int32_t)(ahead / COBBLE_SUBPIXELS);
-    int32_t rest = (int32_t)(ahead % COBBLE_SUBPIXELS);
-    return (cobble_stride){backward, steps, steps + ((rest > 0) & (amount != 0)),
-                           COBBLE_FACING(rest, backward)};
+/* The lane operations for a single lane. cobble_min, cobble_max and others are among them. */
+typedef int32_t cobble_ints;
+typedef uint64_t cobble_window;
+typedef double cobble_reals;
+
+static inline int32_t cobble_unless_zero(int32_t test, int32_t value) {
+    return value & -(test != 0);
+}
+
+static inline double cobble_real(int32_t whole) {
+    return whole;
+}
+
+static inline int32_t cobble_whole(double real) {
+    return (int32_t)real;
+}
+
+#define LANES(name) cobble_##name
+#define LANES_INLINE COBBLE_INLINE
+#include "glide_lanes.h"
+
+#include "scan_lanes.h"
+#undef LANES
+#undef LANES_INLINE
+
+/* For an amount of any size: whole pixels beyond the first only add to the steps. */
+static inline cobble_stride cobble_long_stride(int64_t amount, int32_t remainder) {
+    int32_t pixels = (int32_t)(amount / COBBLE_SUBPIXELS);
+    int32_t more = pixels - cobble_clamp(pixels, -1, 1);
+    cobble_stride stride =
+        cobble_stride_of((int32_t)(amount - (int64_t)more * COBBLE_SUBPIXELS), remainder);
+    stride.steps += COBBLE_FACING(more, stride.backward);
+    stride.reach += COBBLE_FACING(more, stride.backward);
+    return stride;
+}
+
+/* The remainder that a stride of any length leaves. */
+static inline int32_t cobble_remainder_after(cobble_stride stride, bool hit) {
+    return hit ? 0 : stride.total % COBBLE_SUBPIXELS;
 }
 
 static inline cobble_way cobble_stride_way(cobble_stride stride, int axis) {

@@ -33,16 +33,17 @@ bool cobble_visit_tiles(const cobble_world *world, uint32_t layers, cobble_rect 
     int32_t first[2], last[2];
     for (int axis = 0; axis < 2; axis++) {
         const cobble_map_axis *map = &planes->axes[axis];
-        first[axis] = cobble_cell_of(map, area.low[axis] - map->origin);
-        last[axis] = cobble_cell_of(map, area.high[axis] - 1 - map->origin);
+        first[axis] = cobble_cell_at(map, area.low[axis]);
+        last[axis] = cobble_cell_at(map, area.high[axis] - 1);
     }
     int axis = last[1] - first[1] > last[0] - first[0] + COBBLE_WINDOW / 4;
     for (int32_t line = first[!axis]; line <= last[!axis]; line++) {
         for (int32_t start = first[axis]; start <= last[axis]; start += COBBLE_WINDOW) {
-            uint32_t place = cobble_plane_place(planes, cobble_way_along(axis, false), line, start);
+
             int32_t cells = cobble_min(last[axis] - start + 1, COBBLE_WINDOW);
-            uint64_t filled = cobble_plane_window(planes, layers, place) & COBBLE_WHOLE_WINDOW &
-                              cobble_low_bits(2 * cells);
+            uint64_t window = cobble_plane_window(planes, layers, axis, line, start);
+            uint64_t filled =
+                (window | window >> 1) & COBBLE_EVERY_CELL & cobble_low_bits(2 * cells);
             for (; filled; filled &= filled - 1) {
                 int32_t cell = start + cobble_lowest_bit(filled) / 2;
                 if (cobble_visit_cell(world, layers, axis ? line : cell, axis ? cell : line, area,

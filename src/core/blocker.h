@@ -53,7 +53,7 @@ static inline int32_t cobble_gap(const cobble_rect *box, cobble_way way,
  * The rule of a step. Gives the number of steps, up to the limit, that the box takes before this
  * blocker refuses one.
  */
-static inline int32_t cobble_steps_before(const cobble_blocker *blocker, const cobble_rect *box,
+COBBLE_INLINE int32_t cobble_steps_before(const cobble_blocker *blocker, const cobble_rect *box,
                                           cobble_way way, int32_t limit) {
     const cobble_rect *bounds = &blocker->bounds;
     int axis = cobble_way_axis(way), across = !axis;

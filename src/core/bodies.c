@@ -2,6 +2,7 @@
 #include "world.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 static size_t body_block_bytes(size_t capacity) {
     return capacity * (sizeof(cobble_body_extras) + sizeof(cobble_body_traits) +
@@ -65,8 +66,23 @@ static void replace_mask(cobble_world *world, uint32_t slot, cobble_shape *mask)
     revise_bodies(world);
 }
 
+static uint8_t flags_of(const cobble_world *world, const cobble_body_traits *traits) {
+    bool is_small = traits->size[0] && world->planes.allows_glides &&
+                    !(traits->blocked_by & (traits->blocked_by - 1));
+    for (int axis = 0; axis < 2; axis++) {
+        const cobble_map_axis *map = &world->planes.axes[axis];
+        is_small =
+            is_small && traits->size[axis] <= map->side + 1 &&
+            abs(map->origin - traits->offset[axis]) + map->extent < COBBLE_MAX_COORDINATE / 2;
+    }
+    bool follows_ground = !(traits->flags & COBBLE_TOP_DOWN) && (traits->climb || traits->snap);
+    return (uint8_t)((traits->flags & COBBLE_TOP_DOWN) | (is_small ? COBBLE_SMALL : 0) |
+                     (follows_ground ? COBBLE_FOLLOWS_GROUND : 0));
+}
+
 static void enter_traits(cobble_world *world, uint32_t slot, const cobble_body_traits *traits) {
     world->bodies.traits[slot] = *traits;
+    world->bodies.traits[slot].flags = flags_of(world, traits);
     world->bodies.layered += traits->layer != COBBLE_UNLAYERED;
     cobble_index_insert(world, slot);
     revise_bodies(world);
@@ -98,7 +114,7 @@ static cobble_status read_settings(cobble_world *world, const cobble_body_settin
     traits->climb = (uint8_t)settings->climb;
     traits->snap = (uint8_t)settings->snap;
     traits->nudge = (uint8_t)settings->nudge;
-    traits->top_down = settings->top_down;
+    traits->flags = settings->top_down ? COBBLE_TOP_DOWN : 0;
     traits->layer = (uint8_t)cobble_lowest_bit(settings->layer | COBBLE_NO_LAYER);
     traits->one_way = (uint8_t)settings->one_way;
     traits->type = settings->type;
@@ -222,7 +238,7 @@ cobble_status cobble_body_get(cobble_world *world, cobble_body body, cobble_body
                      .climb = traits->climb,
                      .snap = traits->snap,
                      .nudge = traits->nudge,
-                     .top_down = traits->top_down,
+                     .top_down = traits->flags & COBBLE_TOP_DOWN,
                      .user_data = extras->user_data},
     };
     return COBBLE_OK;
@@ -240,8 +256,7 @@ void cobble_slot_place(cobble_world *world, uint32_t slot, cobble_point position
     cobble_point old = world->bodies.positions[slot];
     world->bodies.positions[slot] = position;
     world->bodies.motions[slot] = (cobble_body_motion){0};
-    if (cobble_index_covers(&world->index, world->bodies.traits[slot].layer))
-        cobble_index_update(world, slot);
+    cobble_index_follow(world, slot);
     if (world->sensing)
         cobble_sensing_body_placed(world, slot, old);
 }

@@ -18,6 +18,15 @@ typedef struct cobble_body_motion {
     int32_t last[2];
 } cobble_body_motion;
 
+enum {
+    COBBLE_TOP_DOWN = 1,
+    /* What follows is worked out from the other traits, to pick a move's fast path. */
+    COBBLE_FOLLOWS_GROUND = 2, /* X moves may climb or snap even where no step is refused */
+    /* It spans two lines of cells at most, one layer blocks it, and on the map it is far from
+     * the limit of coordinates. */
+    COBBLE_SMALL = 4
+};
+
 /* What moves and sensors read. */
 typedef struct cobble_body_traits {
     int32_t offset[2];
@@ -25,7 +34,7 @@ typedef struct cobble_body_traits {
     uint32_t generation; /* odd while the body is alive */
     uint32_t blocked_by;
     uint8_t climb, snap, nudge;
-    bool top_down;
+    uint8_t flags;
     uint8_t layer;
     uint8_t one_way;
     cobble_type type;

@@ -104,7 +104,7 @@ static void list_neighbour(cobble_pushing *pushing, uint32_t slot) {
 static bool list_if_rider(void *context, uint32_t slot) {
     const neighbour_search *search = context;
     const cobble_world *world = search->pushing->world;
-    if (world->bodies.traits[slot].top_down ||
+    if ((world->bodies.traits[slot].flags & COBBLE_TOP_DOWN) ||
         !body_refuses(world, search->slot, slot, COBBLE_GO_DOWN))
         return false;
     cobble_mover mover;
@@ -241,6 +241,8 @@ static task_state take_step(cobble_pushing *pushing, cobble_push_task *task, cob
     if (PUSH_APPEND(pushing, steps, step))
         return TASK_FAILED;
     cobble_push_shift(pushing->world, task->slot, way, 1);
+    /* Bodies that overlap can push one of their number twice. */
+    pushing->is_uniform &= progress_in_round(pushing, task->slot, way) == 1;
     task->is_pushing = false;
     pushing->neighbours.count = task->victims;
     if (is_sidestepping(task)) {
@@ -265,14 +267,12 @@ static task_state advance_task(cobble_pushing *pushing, cobble_push_task *task) 
     bool pushes_its_blockers = task->role != COBBLE_CARRIED || is_sidestepping(task);
     if (!has_pushed && is_step_refused(pushing, task, way, pushes_its_blockers))
         return try_next_attempt(pushing, task);
-    /* Only a detour further down the chain can have put more bodies in the way, or left any. */
-    if (!has_pushed || !pushing->is_uniform) {
-        pushing->neighbours.count = task->next_victim = task->victims;
-        list_neighbours(pushing, task->slot, way, list_if_victim, has_pushed);
-        task->is_pushing = true;
-        if (task->next_victim < pushing->neighbours.count)
-            return TASK_GOES_ON;
-    }
+    /* Those that it has pushed may have put more bodies in the way. */
+    pushing->neighbours.count = task->next_victim = task->victims;
+    list_neighbours(pushing, task->slot, way, list_if_victim, has_pushed);
+    task->is_pushing = true;
+    if (task->next_victim < pushing->neighbours.count)
+        return TASK_GOES_ON;
     if (has_pushed && is_step_refused(pushing, task, way, false))
         return try_next_attempt(pushing, task);
     return take_step(pushing, task, way);

@@ -61,8 +61,12 @@ cobble_status cobble_body_drop(cobble_world *world, cobble_body body, bool *drop
     bool is_held = cobble_refused(&mover, box, COBBLE_GO_DOWN);
     mover.ignores_one_ways = true;
     bool drops = is_held && !cobble_refused(&mover, box, COBBLE_GO_DOWN);
-    if (drops)
-        cobble_slot_shift(world, body.index, 0, 1);
+    if (drops) {
+        world->bodies.positions[body.index].y++;
+        world->bodies.motions[body.index].last[0] = 0;
+        world->bodies.motions[body.index].last[1] = 1;
+        cobble_index_follow(world, body.index);
+    }
     give_answer(dropped, drops);
     return COBBLE_OK;
 }

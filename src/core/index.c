@@ -169,28 +169,76 @@ void cobble_index_destroy(cobble_world *world) {
     COBBLE_RELEASE(world, world->index.nodes);
 }
 
-static bool search_grid(const cobble_index *index, const cobble_grid *grid, uint32_t size_class,
-                        cobble_rect area, cobble_slot_visitor *visit, void *context) {
-    uint32_t left = grid_cell(area.low[0] - grid->largest[0] + 1, size_class);
-    uint32_t top = grid_cell(area.low[1] - grid->largest[1] + 1, size_class);
-    uint32_t columns = grid_cell(area.high[0] - 1, size_class) - left + 1;
-    uint32_t rows = grid_cell(area.high[1] - 1, size_class) - top + 1;
-    bool reads_all = (uint64_t)columns * rows >= grid->bucket_count;
-    if (reads_all) {
-        columns = grid->bucket_count;
-        rows = 1;
+/* The chains being read. Taking them in turn overlaps their cache misses, and makes one loop. */
+typedef struct chain_ring {
+    uint32_t slots[16];
+    uint32_t read, written;
+} chain_ring;
+
+COBBLE_INLINE void ring_add(chain_ring *ring, uint32_t slot, bool wanted) {
+    ring->slots[ring->written % 16] = slot;
+    ring->written += wanted & (slot != COBBLE_NO_SLOT);
+}
+
+typedef struct grid_search {
+    const cobble_index_node *nodes;
+    cobble_rect area;
+    uint32_t skipped;
+    cobble_slot_visitor *visit; /* NULL ends the search at the first body */
+    void *context;
+} grid_search;
+
+/* Cells of two rows may share a bucket, so it takes only bodies whose top is in these rows. */
+COBBLE_INLINE bool read_ring(const grid_search *search, chain_ring *ring, uint32_t size_class,
+                             uint32_t row, uint32_t rows) {
+    while (ring->read != ring->written) {
+        uint32_t slot = ring->slots[ring->read++ % 16];
+        const cobble_index_node *node = &search->nodes[slot];
+        ring_add(ring, node->next, true);
+        if ((cobble_rects_overlap(node->pixels, search->area) & (slot != search->skipped)) &&
+            (!search->visit || (grid_cell(node->pixels.low[1], size_class) - row < rows &&
+                                search->visit(search->context, slot))))
+            return true;
     }
-    for (uint32_t row = top; row < top + rows; row++) {
-        for (uint32_t column = left; column < left + columns; column++) {
-            uint32_t slot = grid->buckets[grid_bucket(grid, column, row)];
-            for (; slot != COBBLE_NO_SLOT; slot = index->nodes.items[slot].next) {
-                cobble_rect pixels = index->nodes.items[slot].pixels;
-                /* Cells of two rows may share a bucket, and a body is visited only once. */
-                if (cobble_rects_overlap(pixels, area) &&
-                    (reads_all || grid_cell(pixels.low[1], size_class) == row) &&
-                    visit(context, slot))
-                    return true;
-            }
+    return false;
+}
+
+COBBLE_INLINE bool search_grid(const grid_search *search, const cobble_grid *grid,
+                               uint32_t size_class) {
+    const cobble_rect *area = &search->area;
+    uint32_t left = grid_cell(area->low[0] - grid->largest[0] + 1, size_class);
+    uint32_t top = grid_cell(area->low[1] - grid->largest[1] + 1, size_class);
+    uint32_t columns = grid_cell(area->high[0] - 1, size_class) - left + 1;
+    uint32_t rows = grid_cell(area->high[1] - 1, size_class) - top + 1;
+    chain_ring ring;
+    ring.read = ring.written = 0;
+    if (((columns - 1) | (rows - 1)) <= 1) {
+        for (uint32_t i = 0; i < 4; i++)
+            ring_add(&ring, grid->buckets[grid_bucket(grid, left + i % 2, top + i / 2)],
+                     (i % 2 < columns) & (i / 2 < rows));
+        return read_ring(search, &ring, size_class, top, rows);
+    }
+    bool reads_all = (uint64_t)columns * rows >= grid->bucket_count;
+    uint32_t end = left + (reads_all ? grid->bucket_count : columns);
+    for (uint32_t row = top; row < top + (reads_all ? 1 : rows); row++) {
+        for (uint32_t column = left; column < end;) {
+            for (uint32_t i = 0; i < 15 && column < end; i++)
+                ring_add(&ring, grid->buckets[grid_bucket(grid, column++, row)], true);
+            if (read_ring(search, &ring, size_class, row, reads_all ? rows : 1))
+                return true;
+        }
+    }
+    return false;
+}
+
+COBBLE_INLINE bool search_layers(const cobble_index *index, cobble_layers layers,
+                                 const grid_search *search) {
+    for (layers &= index->occupied; layers; layers &= layers - 1) {
+        int layer = cobble_lowest_bit(layers);
+        for (uint32_t classes = index->classes[layer]; classes; classes &= classes - 1) {
+            uint32_t size_class = (uint32_t)cobble_lowest_bit(classes);
+            if (search_grid(search, &index->grids[layer][size_class], size_class))
+                return true;
         }
     }
     return false;
@@ -198,23 +246,11 @@ static bool search_grid(const cobble_index *index, const cobble_grid *grid, uint
 
 bool cobble_index_search(const cobble_index *index, cobble_layers layers, cobble_rect area,
                          cobble_slot_visitor *visit, void *context) {
-    for (layers &= index->occupied; layers; layers &= layers - 1) {
-        int layer = cobble_lowest_bit(layers);
-        for (uint32_t classes = index->classes[layer]; classes; classes &= classes - 1) {
-            uint32_t size_class = (uint32_t)cobble_lowest_bit(classes);
-            if (search_grid(index, &index->grids[layer][size_class], size_class, area, visit,
-                            context))
-                return true;
-        }
-    }
-    return false;
-}
-
-static bool is_other_slot(void *self, uint32_t slot) {
-    return slot != *(uint32_t *)self;
+    return search_layers(index, layers,
+                         &(grid_search){index->nodes.items, area, COBBLE_NO_SLOT, visit, context});
 }
 
 bool cobble_index_has_other(const cobble_index *index, cobble_layers layers, uint32_t self,
                             cobble_rect area) {
-    return cobble_index_search(index, layers, area, is_other_slot, &self);
+    return search_layers(index, layers, &(grid_search){index->nodes.items, area, self, NULL, NULL});
 }

@@ -93,37 +93,55 @@ typedef struct sweep_search {
     int32_t steps;
 } sweep_search;
 
-COBBLE_INLINE bool shorten_sweep(sweep_search *sweep, const cobble_blocker *blocker) {
+static bool visit_in_sweep(void *context, const cobble_blocker *blocker) {
+    sweep_search *sweep = context;
     int32_t steps = cobble_steps_before(blocker, &sweep->box, sweep->way, sweep->steps);
     if (steps < sweep->steps && cobble_mover_heeds(sweep->mover, blocker))
         sweep->steps = steps;
     return sweep->steps == 0;
 }
 
-static bool visit_in_sweep(void *context, const cobble_blocker *blocker) {
-    return shorten_sweep(context, blocker);
-}
-
-int32_t cobble_sweep(cobble_mover *mover, cobble_rect box, cobble_way way, int32_t limit) {
-    limit = cobble_min(limit, cobble_room(mover, &box, way));
-    sweep_search sweep = {mover, box, way, limit};
-    if (cobble_rect_holds(mover->nearby_area, cobble_rect_ahead(box, way, limit))) {
-        for (int i = 0; i < mover->nearby_count && !shorten_sweep(&sweep, &mover->nearby[i]); i++)
-            continue;
-        return sweep.steps;
-    }
-    /* Stretches double, so the cost follows the distance gone and not the distance asked for. */
+/* Stretches double, so the cost follows the distance gone and not the distance asked for. */
+static COBBLE_NOINLINE int32_t sweep_by_search(cobble_mover *mover, const cobble_rect *box,
+                                               cobble_way way, int32_t limit) {
     int32_t gone = 0;
     for (int32_t stretch = 32; gone < limit; stretch *= 2) {
         int32_t wanted = cobble_min(stretch, limit - gone);
-        sweep.box = cobble_rect_stepped(box, way, gone);
-        sweep.steps = wanted;
-        search_blockers(mover, cobble_rect_ahead(sweep.box, way, wanted), visit_in_sweep, &sweep);
+        sweep_search sweep = {mover, cobble_rect_stepped(*box, way, gone), way, wanted};
+        cobble_mover_visit(mover, cobble_rect_ahead(sweep.box, way, wanted), visit_in_sweep,
+                           &sweep);
         gone += sweep.steps;
         if (sweep.steps < wanted)
             break;
     }
     return gone;
+}
+
+COBBLE_INLINE int32_t sweep_toward(cobble_mover *mover, cobble_rect box, cobble_way way,
+                                   int32_t limit) {
+    limit = cobble_min(limit, cobble_room(mover, &box, way));
+    if (mover->options || mover->ignores_one_ways ||
+        !cobble_rect_holds(mover->nearby_area, cobble_rect_ahead(box, way, limit))) {
+        const cobble_rect copy = box;
+        return sweep_by_search(mover, &copy, way, limit);
+    }
+    for (int i = 0; i < mover->nearby_count; i++)
+        limit = cobble_steps_before(&mover->nearby[i], &box, way, limit);
+    return limit;
+}
+
+int32_t cobble_sweep_x(cobble_mover *mover, int32_t left, int32_t top, int32_t right,
+                       int32_t bottom, int32_t limit) {
+    cobble_rect box = {{left, top}, {right, bottom}};
+    return limit < 0 ? sweep_toward(mover, box, COBBLE_GO_LEFT, -limit)
+                     : sweep_toward(mover, box, COBBLE_GO_RIGHT, limit);
+}
+
+int32_t cobble_sweep_y(cobble_mover *mover, int32_t left, int32_t top, int32_t right,
+                       int32_t bottom, int32_t limit) {
+    cobble_rect box = {{left, top}, {right, bottom}};
+    return limit < 0 ? sweep_toward(mover, box, COBBLE_GO_UP, -limit)
+                     : sweep_toward(mover, box, COBBLE_GO_DOWN, limit);
 }
 
 typedef struct foremost_search {

@@ -37,8 +37,18 @@ bool cobble_mover_visit(const cobble_mover *mover, cobble_rect area, cobble_bloc
 /* Asks the filter, if there is one. */
 bool cobble_mover_heeds(cobble_mover *mover, const cobble_blocker *blocker);
 
+/* A sweep for each axis, with a signed limit. The box comes in registers, which halves the cost. */
+int32_t cobble_sweep_x(cobble_mover *mover, int32_t left, int32_t top, int32_t right,
+                       int32_t bottom, int32_t limit);
+int32_t cobble_sweep_y(cobble_mover *mover, int32_t left, int32_t top, int32_t right,
+                       int32_t bottom, int32_t limit);
+
 /* How many plain steps the box can take, up to the limit. */
-int32_t cobble_sweep(cobble_mover *mover, cobble_rect box, cobble_way way, int32_t limit);
+COBBLE_INLINE int32_t cobble_sweep(cobble_mover *mover, cobble_rect box, cobble_way way,
+                                   int32_t limit) {
+    return (cobble_way_axis(way) ? cobble_sweep_y : cobble_sweep_x)(
+        mover, box.low[0], box.low[1], box.high[0], box.high[1], limit * cobble_way_sign(way));
+}
 
 static inline bool cobble_refused(cobble_mover *mover, cobble_rect box, cobble_way way) {
     return cobble_sweep(mover, box, way, 1) == 0;

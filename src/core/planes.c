@@ -1,60 +1,76 @@
 #include "world.h"
 
 static cobble_map_axis measure_axis(int32_t origin, int32_t cells, int32_t side) {
-    /* Exact for 30-bit numbers: the reciprocal's error is below side, which is below 2^bits. */
-    uint32_t bits = side == 1 ? 0 : (uint32_t)cobble_highest_bit((uint64_t)side - 1) + 1;
-    uint32_t shift = 31 + bits;
-    uint64_t reciprocal = (((uint64_t)1 << shift) + (uint64_t)side - 1) / (uint64_t)side;
-    return (cobble_map_axis){origin, cells * side, side, cells, (uint32_t)reciprocal, shift};
+    uint64_t reciprocal = (((uint64_t)1 << COBBLE_RECIPROCAL_BITS) - 1) / (uint64_t)side + 1;
+    return (cobble_map_axis){.origin = origin,
+                             .extent = cells * side,
+                             .side = side,
+                             .cells = cells,
+                             .reciprocal = reciprocal,
+                             .inverse = 1.0F / (float)side,
+                             .line_bytes = cells / 2 + 1,
+                             .mirror = (2 * cells + 1) * side};
 }
 
 void cobble_planes_measure(cobble_planes *planes, const cobble_world_def *def) {
     bool has_cells = def->columns && def->rows;
     planes->axes[0] = measure_axis(def->origin.x, has_cells ? def->columns : 0, def->tile_width);
     planes->axes[1] = measure_axis(def->origin.y, has_cells ? def->rows : 0, def->tile_height);
-    uint32_t place = 0;
-    for (cobble_way way = COBBLE_GO_RIGHT; way <= COBBLE_GO_UP; way++) {
-        planes->starts[way] = place;
-        place = cobble_plane_place(planes, way, planes->axes[!cobble_way_axis(way)].cells, 0);
+    for (int edge = 0; edge < 4; edge++) {
+        planes->corner[edge] = planes->axes[edge % 2].origin + edge / 2;
+
+        planes->last[edge] = planes->axes[edge % 2].extent - 1;
     }
-    planes->bytes = place / 4 + sizeof(uint64_t);
+    planes->allows_glides = cobble_max(def->columns, def->rows) <= COBBLE_LONG_AXIS;
 }
 
-static void write_place(uint8_t *bits, uint32_t place, unsigned content) {
-    unsigned shift = place % 4 * 2;
-    bits[place / 4] = (uint8_t)((bits[place / 4] & ~(3U << shift)) | content << shift);
+static size_t plane_bytes(const cobble_planes *planes, int axis) {
+    return (size_t)planes->axes[axis].line_bytes * (size_t)planes->axes[!axis].cells;
+}
+
+/* Both axes are one block, with room after it for the last window. */
+static size_t layer_bytes(const cobble_planes *planes) {
+    return plane_bytes(planes, COBBLE_X) + plane_bytes(planes, COBBLE_Y) + sizeof(uint64_t);
+}
+
+static void write_place(cobble_planes *planes, int layer, int axis, int32_t line, int32_t place,
+                        unsigned content) {
+    uint8_t *byte = &planes->bits[layer][axis][line * planes->axes[axis].line_bytes + place / 4];
+    int shift = place % 4 * 2;
+    *byte = (uint8_t)((*byte & ~(3U << shift)) | content << shift);
 }
 
 bool cobble_planes_add_layer(cobble_world *world, int layer) {
     cobble_planes *planes = &world->planes;
-    if (planes->bits[layer])
+    if (planes->layers >> layer & 1 || (!planes->axes[0].cells && !world->def.walled))
         return true;
-    uint8_t *bits = cobble_allocate(world, planes->bytes);
-    if (!bits)
+    uint8_t *block = cobble_allocate(world, layer_bytes(planes));
+    if (!block)
         return false;
-    for (cobble_way way = COBBLE_GO_RIGHT; way <= COBBLE_GO_UP; way++) {
-        int axis = cobble_way_axis(way);
-        for (int32_t line = 0; line < planes->axes[!axis].cells; line++)
-            write_place(bits, cobble_plane_place(planes, way, line, planes->axes[axis].cells),
-                        COBBLE_CELL_SHAPED);
-    }
-    planes->bits[layer] = bits;
+    planes->bits[layer][COBBLE_X] = block;
+    planes->bits[layer][COBBLE_Y] = block + plane_bytes(planes, COBBLE_X);
     planes->layers |= 1U << layer;
+    for (int axis = 0; axis < 2; axis++) {
+        int32_t cells = planes->axes[axis].cells;
+        for (int32_t line = 0; line < planes->axes[!axis].cells; line++) {
+            write_place(planes, layer, axis, line, cells, COBBLE_CELL_SHAPED);
+            write_place(planes, layer, axis, line, 2 * cells + 1, COBBLE_CELL_SHAPED);
+        }
+    }
     return true;
 }
 
 void cobble_planes_destroy(cobble_world *world) {
     for (int layer = 0; layer < COBBLE_MAX_LAYERS; layer++)
-        cobble_release(world, world->planes.bits[layer], world->planes.bytes);
+        cobble_release(world, world->planes.bits[layer][COBBLE_X], layer_bytes(&world->planes));
 }
 
 void cobble_planes_write(cobble_planes *planes, int layer, int32_t column, int32_t row,
                          unsigned content) {
-    uint8_t *bits = planes->bits[layer];
-    int32_t from_right = planes->axes[0].cells - 1 - column;
-    int32_t from_bottom = planes->axes[1].cells - 1 - row;
-    write_place(bits, cobble_plane_place(planes, COBBLE_GO_RIGHT, row, column), content);
-    write_place(bits, cobble_plane_place(planes, COBBLE_GO_LEFT, row, from_right), content);
-    write_place(bits, cobble_plane_place(planes, COBBLE_GO_DOWN, column, row), content);
-    write_place(bits, cobble_plane_place(planes, COBBLE_GO_UP, column, from_bottom), content);
+    const int32_t cell[2] = {column, row};
+    for (int axis = 0; axis < 2; axis++) {
+        write_place(planes, layer, axis, cell[!axis], cell[axis], content);
+        write_place(planes, layer, axis, cell[!axis], 2 * planes->axes[axis].cells - cell[axis],
+                    content);
+    }
 }

@@ -8,25 +8,34 @@
 #include "cobble/world.h"
 #include "rect.h"
 
-/* The low bit says that something is there; the high bit, that it needs a closer look. */
-enum { COBBLE_CELL_EMPTY = 0, COBBLE_CELL_WHOLE = 1, COBBLE_CELL_SHAPED = 3 };
+/* The lowest bit set in a run of cells says both where the first tile is and what it is like. */
+enum { COBBLE_CELL_EMPTY = 0, COBBLE_CELL_SHAPED = 1, COBBLE_CELL_WHOLE = 2 };
 
 /* How many cells one load sees. */
 enum { COBBLE_WINDOW = 28 };
-#define COBBLE_WHOLE_WINDOW UINT64_C(0x5555555555555555)
+#define COBBLE_EVERY_CELL UINT64_C(0x5555555555555555)
+
+/* A reciprocal is out by less than 2^10, and a pixel on a line is about 2^30 at most. */
+enum { COBBLE_RECIPROCAL_BITS = 41, COBBLE_LONG_AXIS = 1 << 21 };
 
 typedef struct cobble_map_axis {
     int32_t origin, extent; /* in pixels */
     int32_t side, cells;
-    uint32_t reciprocal, shift; /* dividing by side is a multiply and a shift */
+    uint64_t reciprocal; /* dividing by side is a multiply by this and a shift */
+    float inverse;       /* or, in vector lanes, a multiply by this */
+    /* A line holds its cells, a shaped border cell, its cells in reverse, and a second border. */
+    int32_t line_bytes;
+    int32_t mirror; /* going backward, the edge at pixel p is this minus p along the line */
 } cobble_map_axis;
 
 typedef struct cobble_planes {
     cobble_map_axis axes[2];
-    uint32_t starts[4]; /* the first cell of each direction's layout */
-    uint32_t layers;    /* those that have bits */
-    size_t bytes;
-    uint8_t *bits[COBBLE_MAX_LAYERS];
+    /* For a rectangle's four edges at once: from the world to its first and last pixels on the
+     * map, and the map's own last pixel. */
+    int32_t corner[4], last[4];
+    bool allows_glides;                  /* no axis is too long for cobble_cell_of */
+    uint32_t layers;                     /* those that have bits */
+    uint8_t *bits[COBBLE_MAX_LAYERS][2]; /* the rows, and the columns */
 } cobble_planes;
 
 void cobble_planes_measure(cobble_planes *planes, const cobble_world_def *def);
@@ -48,30 +57,31 @@ static inline cobble_rect cobble_cell_rect(const cobble_planes *planes, int32_t 
                           axes[1].origin + row * axes[1].side, axes[0].side, axes[1].side);
 }
 
-/* The pixel counts from the map's edge, and is 0 to 2^30. */
+/* The pixel counts along a line of the planes. Exact for axes of up to COBBLE_LONG_AXIS cells. */
 static inline int32_t cobble_cell_of(const cobble_map_axis *axis, int32_t pixel) {
-    return (int32_t)((uint64_t)(uint32_t)pixel * axis->reciprocal >> axis->shift);
+    return (int32_t)((uint32_t)pixel * axis->reciprocal >> COBBLE_RECIPROCAL_BITS);
 }
 
-/* `cell` counts from the edge that the way leaves behind. Each line ends in a border cell. */
-static inline uint32_t cobble_plane_place(const cobble_planes *planes, cobble_way way, int32_t line,
-                                          int32_t cell) {
-    int32_t stride = planes->axes[cobble_way_axis(way)].cells + 1;
-    return planes->starts[way] + (uint32_t)(line * stride + cell);
+/* The cell that holds a pixel of the world, on an axis of any length. It must be on the map. */
+static inline int32_t cobble_cell_at(const cobble_map_axis *axis, int32_t pixel) {
+    return COBBLE_RARELY(axis->cells > COBBLE_LONG_AXIS)
+               ? (pixel - axis->origin) / axis->side
+               : cobble_cell_of(axis, pixel - axis->origin);
 }
 
-/* At least COBBLE_WINDOW cells from that place on, with the given layers merged. */
-static inline uint64_t cobble_plane_window(const cobble_planes *planes, uint32_t layers,
-                                           uint32_t place) {
+/* At least COBBLE_WINDOW cells of a line from that place on, with the given layers merged. */
+static inline uint64_t cobble_plane_window(const cobble_planes *planes, uint32_t layers, int axis,
+                                           int32_t line, int32_t place) {
+    int32_t byte = line * planes->axes[axis].line_bytes + (place >> 2);
     uint64_t window = 0;
     for (layers &= planes->layers; layers; layers &= layers - 1)
-        window |= cobble_load_bits(planes->bits[cobble_lowest_bit(layers)] + place / 4);
-    return window >> place % 4 * 2;
+        window |= cobble_load_bits(planes->bits[cobble_lowest_bit(layers)][axis] + byte);
+    return window >> (place & 3) * 2;
 }
 
-/* Ends a window with a shaped cell, so that a search always finds something. */
-static inline uint64_t cobble_window_closed(uint64_t window) {
-    return window | (uint64_t)COBBLE_CELL_SHAPED << 2 * COBBLE_WINDOW;
+/* The lowest bit that is set. Past the window's end there seems to be a shaped cell. */
+static inline int32_t cobble_first_filled(uint64_t window) {
+    return cobble_lowest_bit(window | (uint64_t)COBBLE_CELL_SHAPED << 2 * COBBLE_WINDOW);
 }
 
 #endif

@@ -95,12 +95,14 @@ static bool push_axis(cobble_pushing *pushing, uint32_t slot, cobble_push_role r
     return !could_go_on;
 }
 
-static cobble_status list_crushed(cobble_pushing *pushing, cobble_body_list *crushed) {
+static cobble_status list_crushed(cobble_pushing *pushing, uint32_t mover,
+                                  cobble_body_list *crushed) {
     cobble_world *world = pushing->world;
     cobble_findings_clear(&world->queried);
     for (size_t i = 0; i < pushing->touched.count; i++) {
         uint32_t slot = pushing->touched.items[i];
-        if (pushing->marks.items[slot].is_crushed && !cobble_findings_add_body(world, slot))
+        if (pushing->marks.items[slot].is_crushed && slot != mover &&
+            !cobble_findings_add_body(world, slot))
             return cobble_out_of_memory(world);
     }
     return cobble_findings_list_bodies(world, crushed);
@@ -126,8 +128,7 @@ static void end_push(cobble_pushing *pushing, uint32_t mover, bool keeps) {
 static cobble_status push_body(cobble_world *world, cobble_body body, cobble_vector amount,
                                cobble_push_role role, cobble_body_list *crushed,
                                cobble_move *result) {
-    COBBLE_TRY(cobble_check_change(world, body));
-    COBBLE_TRY(cobble_check_amounts(world, amount.x, amount.y));
+    COBBLE_TRY(cobble_check_move(world, body, amount.x, amount.y));
     if (!begin_push(world))
         return cobble_out_of_memory(world);
     cobble_pushing *pushing = world->pushing;
@@ -138,16 +139,16 @@ static cobble_status push_body(cobble_world *world, cobble_body body, cobble_vec
     pushing->amounts[1] = cobble_subpixels(amount.y);
     cobble_push_mark_of(pushing, body.index);
     for (int axis = 0; axis < 2; axis++) {
-        strides[axis] = cobble_stride_of(pushing->amounts[axis], remainder[axis]);
+        strides[axis] = cobble_long_stride(pushing->amounts[axis], remainder[axis]);
         hit[axis] = push_axis(pushing, body.index, role, axis, strides[axis]);
     }
     cobble_status status = pushing->out_of_memory ? cobble_out_of_memory(world)
-                           : crushed              ? list_crushed(pushing, crushed)
+                           : crushed              ? list_crushed(pushing, body.index, crushed)
                                                   : COBBLE_OK;
     end_push(pushing, body.index, status == COBBLE_OK);
     COBBLE_TRY(status);
     for (int axis = 0; axis < 2; axis++)
-        remainder[axis] = hit[axis] ? 0 : strides[axis].remainder;
+        remainder[axis] = cobble_remainder_after(strides[axis], hit[axis]);
     cobble_point end = world->bodies.positions[body.index];
     if (result)
         *result = (cobble_move){end.x, end.y, hit[0], hit[1]};

@@ -1,80 +1,223 @@
 #include "ray.h"
 
-#include "path.h"
+#include "amount.h"
 
-/* Casts a box by the full rules. */
-static cobble_hit cast_box(cobble_mover *mover, cobble_rect box, cobble_point to,
-                           cobble_point *reached) {
-    cobble_path path = cobble_path_of(to.x - box.low[0], to.y - box.low[1]);
-    cobble_cast cast = {mover, path, box, cobble_path_end(&path)};
-    cobble_cast_run(&cast);
-    cobble_rect end = cobble_box_on_path(&path, box, cast.stop);
-    if (reached)
-        *reached = (cobble_point){end.low[0], end.low[1]};
-    return cobble_cast_hit(&cast);
+static void init_ray_mover(cobble_mover *mover, const cobble_ray_rules *rules) {
+    cobble_mover_init(mover, rules->world, rules->layers, rules->ignored[0]);
+    mover->ignored[1] = rules->ignored[1];
+    mover->ignores_one_ways = rules->ignores_one_ways;
 }
 
-static cobble_hit cast_ray(cobble_mover *mover, cobble_ray ray) {
-    cobble_rect pixel = cobble_rect_of(ray.from.x, ray.from.y, 1, 1);
-    cobble_blocker inside = cobble_overlapper(mover, pixel, false);
-    if (!inside.kind)
-        return cast_box(mover, pixel, ray.to, NULL);
-    cobble_hit hit = cobble_blocker_hit(mover->world, &inside);
-    hit.pixel = ray.from;
-    return hit;
+static cobble_cast cast_of(cobble_mover *mover, cobble_rect box, cobble_point to) {
+    cobble_path path = cobble_path_of(to.x - box.low[0], to.y - box.low[1]);
+    return (cobble_cast){mover, path, box, cobble_path_end(&path)};
+}
+
+static cobble_cast cast_of_ray(cobble_mover *mover, const cobble_ray *ray) {
+    return cast_of(mover, cobble_rect_of(ray->from.x, ray->from.y, 1, 1), ray->to);
+}
+
+static bool starts_inside(const cobble_cast *cast, cobble_hit *hit) {
+    cobble_blocker inside = cobble_overlapper(cast->mover, cast->box, false);
+    if (inside.kind) {
+        *hit = cobble_blocker_hit(cast->mover->world, &inside);
+        hit->pixel = (cobble_point){cast->box.low[0], cast->box.low[1]};
+    }
+    return inside.kind;
+}
+
+static COBBLE_NOINLINE void hit_tiles_by_rules(const cobble_ray_rules *rules, const cobble_ray *ray,
+                                               cobble_hit *hit) {
+    cobble_mover mover;
+    init_ray_mover(&mover, rules);
+    mover.body_layers = 0;
+    cobble_cast cast = cast_of_ray(&mover, ray);
+    if (starts_inside(&cast, hit))
+        return;
+    cobble_cast_run(&cast);
+    *hit = cobble_cast_hit(&cast);
+}
+
+/* False if the ray gets through the cell. */
+static COBBLE_NOINLINE bool hit_cell_by_rules(const cobble_ray_rules *rules, const cobble_ray *ray,
+                                              int32_t column, int32_t row, cobble_hit *hit) {
+    cobble_mover mover;
+    init_ray_mover(&mover, rules);
+    mover.body_layers = 0;
+    cobble_cast cast = cast_of_ray(&mover, ray);
+    cobble_rect cell = cobble_cell_rect(&rules->world->planes, column, row);
+    if (cobble_rects_overlap(cell, cast.box) && starts_inside(&cast, hit))
+        return true;
+    cobble_visit_cell(rules->world, rules->layers, column, row, cell, cobble_cast_against, &cast);
+    *hit = cobble_cast_hit(&cast);
+    return hit->kind;
+}
+
+void cobble_hit_whole_cell(const cobble_ray_rules *rules, const cobble_ray *ray, int32_t column,
+                           int32_t row, cobble_hit *hit) {
+    const cobble_world *world = rules->world;
+    const cobble_stack *stack = cobble_stack_at(&world->tiles, &world->planes, column, row);
+    cobble_rect cell = cobble_cell_rect(&world->planes, column, row);
+    cobble_rect start = cobble_rect_of(ray->from.x, ray->from.y, 1, 1);
+    if (COBBLE_RARELY(stack->count > 1 || cobble_rects_overlap(cell, start))) {
+        hit_cell_by_rules(rules, ray, column, row, hit);
+        return;
+    }
+    cobble_path path = cobble_path_of(ray->to.x - ray->from.x, ray->to.y - ray->from.y);
+    cobble_progress entry = cobble_path_entry(&path, &start, &cell);
+    int32_t x_sign = cobble_way_sign(path.way[0]), y_sign = cobble_way_sign(path.way[1]);
+    *hit = (cobble_hit){.kind = COBBLE_HIT_TILE,
+                        .pixel = {ray->from.x + (entry.done[0] + 1 - entry.axis) * x_sign,
+                                  ray->from.y + (entry.done[1] + entry.axis) * y_sign},
+                        .normal = {(entry.axis - 1) * x_sign, -entry.axis * y_sign},
+                        .column = column,
+                        .row = row,
+                        .tile = stack->ids[0],
+                        .layer = stack->layers};
+}
+
+/* Looks into a cell that the scan found. False if the scan should go on. */
+COBBLE_INLINE bool stops_at(const cobble_ray_rules *rules, const cobble_ray *ray,
+                            const cobble_scan *scan, int32_t place, bool is_whole,
+                            cobble_hit *hit) {
+    const cobble_map_axis *along = &rules->world->planes.axes[-scan->is_steep];
+    int32_t cell = cobble_cell_of_place(place, along->cells, scan->backward);
+    int32_t column = cobble_choose(scan->is_steep, scan->line, cell);
+    int32_t row = scan->line + cell - column;
+    if (is_whole) {
+        cobble_hit_whole_cell(rules, ray, column, row, hit);
+        return true;
+    }
+    *hit = (cobble_hit){0};
+    bool has_left_map = cell < 0 || cell == along->cells;
+    return has_left_map || hit_cell_by_rules(rules, ray, column, row, hit);
+}
+
+COBBLE_INLINE void scan_tiles(const cobble_ray_rules *rules, const cobble_ray *ray,
+                              cobble_scan scan, cobble_hit *hit) {
+    const cobble_planes *planes = &rules->world->planes;
+    uint32_t layers = rules->layers & planes->layers, more_layers = layers & (layers - 1);
+    const uint8_t *bytes = planes->bits[cobble_lowest_bit(layers)][COBBLE_X] + scan.plane;
+    for (int32_t place = scan.start;; scan.line += scan.line_step) {
+        int32_t reach = cobble_scan_reach(&scan);
+        do {
+            uint64_t window =
+                cobble_load_bits(bytes + (scan.line * scan.line_bytes + (place >> 2)));
+            window >>= (place & 3) * 2;
+            if (COBBLE_RARELY(more_layers))
+                window = cobble_plane_window(planes, layers, -scan.is_steep, scan.line, place);
+            int32_t bit = cobble_first_filled(window);
+            place += bit >> 1;
+            if (place > reach)
+                break;
+            if (bit < 2 * COBBLE_WINDOW && stops_at(rules, ray, &scan, place++, bit & 1, hit))
+                return;
+        } while (place <= reach);
+        if (!scan.lines_left--)
+            break;
+        place = reach;
+        scan.precedence += scan.precedence_step;
+    }
+    *hit = (cobble_hit){0};
+}
+
+COBBLE_INLINE bool is_on_axis(const cobble_map_axis *axis, int32_t pixel) {
+    return (uint32_t)(pixel - axis->origin) < (uint32_t)axis->extent;
+}
+
+COBBLE_INLINE void hit_tiles(const cobble_ray_rules *rules, const cobble_ray *ray,
+                             cobble_hit *hit) {
+    const cobble_world *world = rules->world;
+    const cobble_map_axis *axes = world->planes.axes;
+    const uint32_t longest = COBBLE_LONGEST_SCAN;
+    uint32_t spans = ((uint32_t)(ray->to.x - ray->from.x) + longest) |
+                     ((uint32_t)(ray->to.y - ray->from.y) + longest);
+    if (COBBLE_RARELY(!(rules->layers & world->planes.layers))) {
+        *hit = (cobble_hit){0};
+    } else if (COBBLE_RARELY(spans >= 2 * longest || !world->planes.allows_glides ||
+                             !is_on_axis(&axes[0], ray->from.x) ||
+                             !is_on_axis(&axes[1], ray->from.y) ||
+                             (world->def.walled && !(is_on_axis(&axes[0], ray->to.x) &&
+                                                     is_on_axis(&axes[1], ray->to.y))))) {
+        hit_tiles_by_rules(rules, ray, hit);
+    } else {
+        cobble_leg x =
+            cobble_leg_of(&axes[0], ray->from.x - axes[0].origin, ray->to.x - axes[0].origin);
+        cobble_leg y =
+            cobble_leg_of(&axes[1], ray->from.y - axes[1].origin, ray->to.y - axes[1].origin);
+        scan_tiles(rules, ray, cobble_scan_of(axes, x, y), hit);
+    }
+}
+
+void cobble_hit_bodies(const cobble_ray_rules *rules, const cobble_ray *ray, cobble_hit *hit) {
+    cobble_mover mover;
+    init_ray_mover(&mover, rules);
+    mover.tile_layers = 0;
+    cobble_cast cast = cast_of_ray(&mover, ray);
+    if ((hit->kind && !hit->normal.x && !hit->normal.y) || starts_inside(&cast, hit))
+        return;
+    if (hit->kind) {
+        cobble_path before = cobble_path_of(hit->pixel.x + hit->normal.x - ray->from.x,
+                                            hit->pixel.y + hit->normal.y - ray->from.y);
+        cast.stop = cobble_path_end(&before);
+    }
+    int64_t free_of_tiles = cobble_progress_steps(cast.stop);
+    cobble_cast_run(&cast);
+    if (cobble_progress_steps(cast.stop) < free_of_tiles)
+        *hit = cobble_cast_hit(&cast);
+}
+
+void cobble_cast_ray(const cobble_ray_rules *rules, const cobble_ray *ray, cobble_hit *hit) {
+    hit_tiles(rules, ray, hit);
+    if (rules->layers & rules->world->index.occupied)
+        cobble_hit_bodies(rules, ray, hit);
 }
 
 bool cobble_sight_is_clear(const cobble_world *world, cobble_point from, cobble_point to,
                            uint32_t layers, uint32_t ignored_a, uint32_t ignored_b) {
-    cobble_mover mover;
-    cobble_mover_init(&mover, world, layers, ignored_a);
-    mover.ignored[1] = ignored_b;
-    mover.ignores_one_ways = true;
-    return !cast_ray(&mover, (cobble_ray){from, to}).kind;
+    cobble_hit hit;
+    cobble_cast_ray(&(cobble_ray_rules){world, layers, {ignored_a, ignored_b}, true},
+                    &(cobble_ray){from, to}, &hit);
+    return !hit.kind;
 }
 
-static cobble_status prepare_cast(cobble_world *world, const cobble_cast_options *options,
-                                  cobble_mover *mover) {
-    const cobble_cast_options chosen = options ? *options : (cobble_cast_options){0};
-    cobble_mover_init(mover, world, chosen.layers ? chosen.layers : COBBLE_SOLID,
-                      cobble_bodies_hold(&world->bodies, chosen.ignore) ? chosen.ignore.index
-                                                                        : COBBLE_NO_SLOT);
-    return cobble_check_layers(world, chosen.layers, "layers");
-}
-
-static cobble_status check_ray(cobble_world *world, cobble_ray ray) {
-    COBBLE_TRY(cobble_check_point(world, ray.from.x, ray.from.y));
-    return cobble_check_point(world, ray.to.x, ray.to.y);
+cobble_status cobble_read_cast_options(cobble_world *world, const cobble_cast_options *options,
+                                       cobble_ray_rules *rules) {
+    *rules = (cobble_ray_rules){world, COBBLE_SOLID, {COBBLE_NO_SLOT, COBBLE_NO_SLOT}, false};
+    if (!options)
+        return COBBLE_OK;
+    if (options->layers)
+        rules->layers = (uint32_t)options->layers;
+    if (cobble_bodies_hold(&world->bodies, options->ignore))
+        rules->ignored[0] = options->ignore.index;
+    return cobble_check_layers(world, options->layers, "layers");
 }
 
 cobble_status cobble_world_raycast(cobble_world *world, cobble_ray ray,
                                    const cobble_cast_options *options, cobble_hit *hit) {
-    return cobble_world_raycast_many(world, &ray, 1, options, hit);
-}
-
-cobble_status cobble_world_raycast_many(cobble_world *world, const cobble_ray *rays, size_t count,
-                                        const cobble_cast_options *options, cobble_hit *hits) {
-    cobble_mover mover;
-    COBBLE_TRY(prepare_cast(world, options, &mover));
-    if (count)
-        COBBLE_TRY(cobble_check_given(world, rays, "rays"));
-    for (size_t i = 0; i < count; i++)
-        COBBLE_TRY(check_ray(world, rays[i]));
-    for (size_t i = 0; hits && i < count; i++)
-        hits[i] = cast_ray(&mover, rays[i]);
+    cobble_ray_rules rules;
+    COBBLE_TRY(cobble_read_cast_options(world, options, &rules));
+    COBBLE_TRY(cobble_check_ray(world, &ray));
+    if (hit)
+        cobble_cast_ray(&rules, &ray, hit);
     return COBBLE_OK;
 }
 
 cobble_status cobble_world_boxcast(cobble_world *world, cobble_box box, cobble_point to,
                                    const cobble_cast_options *options, cobble_point *reached,
                                    cobble_hit *hit) {
-    cobble_mover mover;
-    COBBLE_TRY(prepare_cast(world, options, &mover));
-    COBBLE_TRY(check_ray(world, (cobble_ray){{box.x, box.y}, to}));
+    cobble_ray_rules rules;
+    COBBLE_TRY(cobble_read_cast_options(world, options, &rules));
+    COBBLE_TRY(cobble_check_ray(world, &(cobble_ray){{box.x, box.y}, to}));
     COBBLE_TRY(cobble_check_size(world, box.width, box.height, 1, COBBLE_MAX_COORDINATE));
-    cobble_hit found =
-        cast_box(&mover, cobble_rect_of(box.x, box.y, box.width, box.height), to, reached);
+    cobble_mover mover;
+    init_ray_mover(&mover, &rules);
+    cobble_cast cast = cast_of(&mover, cobble_rect_of(box.x, box.y, box.width, box.height), to);
+    cobble_cast_run(&cast);
+    cobble_rect end = cobble_box_on_path(&cast.path, cast.box, cast.stop);
+    if (reached)
+        *reached = (cobble_point){end.low[0], end.low[1]};
     if (hit)
-        *hit = found;
+        *hit = cobble_cast_hit(&cast);
     return COBBLE_OK;
 }

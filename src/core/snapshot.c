@@ -109,7 +109,7 @@ static uint64_t hash_slot(const cobble_bodies *bodies, uint32_t slot) {
     hash = mix_pair(hash, traits->size[0], traits->size[1]);
     hash = mix_pair(hash, traits->climb | traits->snap << 8 | traits->nudge << 16,
                     traits->type | traits->layer << 16 | traits->one_way << 24);
-    hash = cobble_mix(hash, (uint64_t)traits->blocked_by << 1 | traits->top_down);
+    hash = cobble_mix(hash, (uint64_t)traits->blocked_by << 1 | (traits->flags & COBBLE_TOP_DOWN));
     return cobble_mix(hash, extras->mask ? extras->mask->hash : 0);
 }
 

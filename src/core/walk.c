@@ -8,23 +8,6 @@ typedef struct walk_plan {
     int32_t detour, snap;
 } walk_plan;
 
-static int64_t magnitude_of(int64_t amount) {
-    return amount < 0 ? -amount : amount;
-}
-
-cobble_detours cobble_detours_of(const cobble_body_traits *traits, cobble_way way,
-                                 const int64_t amounts[2]) {
-    int axis = cobble_way_axis(way);
-    int64_t other = amounts[!axis];
-    cobble_way first = cobble_way_along(!axis, other <= 0);
-    if (traits->top_down)
-        return (cobble_detours){traits->nudge, first,
-                                !other || magnitude_of(amounts[axis]) > magnitude_of(other), false};
-    if (axis == COBBLE_X)
-        return (cobble_detours){traits->climb, COBBLE_GO_UP, true, false};
-    return (cobble_detours){way == COBBLE_GO_UP ? traits->nudge : 0, first, true, true};
-}
-
 static bool plan_detour(cobble_walker *walker, cobble_way way, walk_plan *plan) {
     cobble_mover *mover = &walker->mover;
     cobble_detours detours = cobble_detours_of(walker->traits, way, walker->amounts);
@@ -79,7 +62,7 @@ static int32_t plan_snap(cobble_walker *walker, cobble_way way) {
 }
 
 static bool walks_on_ground(const cobble_walker *walker, cobble_way way) {
-    return cobble_way_axis(way) == COBBLE_X && cobble_follows_ground(walker->traits);
+    return cobble_way_axis(way) == COBBLE_X && (walker->traits->flags & COBBLE_FOLLOWS_GROUND);
 }
 
 static bool plan_move(cobble_walker *walker, cobble_way way, walk_plan *plan) {
@@ -93,14 +76,18 @@ static bool plan_move(cobble_walker *walker, cobble_way way, walk_plan *plan) {
     return true;
 }
 
-static void advance_walker(cobble_walker *walker, cobble_way way, int32_t steps) {
-    cobble_rect box = walker->box, moved = cobble_rect_stepped(box, way, steps);
-    if (walker->trail && steps) {
-        cobble_path path = cobble_path_of(moved.low[0] - box.low[0], moved.low[1] - box.low[1]);
-        cobble_trail_add(walker->trail,
-                         &(cobble_cast){&walker->mover, path, box, cobble_path_end(&path)});
-    }
-    walker->box = moved;
+static void record_leg(cobble_walker *walker, cobble_way way, int32_t steps) {
+    cobble_point back = cobble_way_normal(way);
+    cobble_path path = cobble_path_of(-back.x * steps, -back.y * steps);
+    cobble_trail_add(walker->trail,
+                     &(cobble_cast){&walker->mover, path, walker->box, cobble_path_end(&path)});
+}
+
+COBBLE_INLINE void advance_walker(cobble_walker *walker, cobble_way way, int32_t steps) {
+    if (COBBLE_RARELY(walker->trail) && steps)
+        record_leg(walker, way, steps);
+    walker->box.low[cobble_way_axis(way)] += steps * cobble_way_sign(way);
+    walker->box.high[cobble_way_axis(way)] += steps * cobble_way_sign(way);
 }
 
 /* All that so many X moves from here can depend on, while they stay level. */
@@ -138,10 +125,10 @@ static int32_t plain_moves(cobble_walker *walker, cobble_way way, int32_t steps)
     cobble_mover *mover = &walker->mover;
     if (!walks_on_ground(walker, way))
         return cobble_sweep(mover, walker->box, way, steps);
-    if (steps < 8 || !cobble_rect_holds(cobble_map_rect(&mover->world->planes), walker->box))
+    if (steps < 8)
         return 0;
-    int32_t level = cobble_level_steps(&mover->world->planes, mover->tile_layers, walker->traits,
-                                       walker->box, way);
+    int32_t level =
+        cobble_level_steps(&mover->world->planes, walker->traits, walker->box, -(int32_t)(way & 1));
     level = cobble_min(cobble_min(level, steps), cobble_room(mover, &walker->box, way));
     return level > 0 && cobble_no_body_in(mover->world, mover->body_layers, mover->ignored[0],
                                           ground_around(walker, way, level))

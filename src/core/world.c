@@ -18,6 +18,14 @@ cobble_status cobble_fail(cobble_world *world, cobble_status status, const char 
     return status;
 }
 
+cobble_status cobble_name_entry(cobble_world *world, size_t entry, cobble_status status) {
+    if (status == COBBLE_OK)
+        return status;
+    cobble_error cause = world->error;
+    return cobble_fail(world, status, "entry %lu of the batch, counting from 1: %s",
+                       (unsigned long)entry + 1, cause.message);
+}
+
 static cobble_status describe_range(cobble_error *error, const char *what, double value,
                                     int32_t low, int32_t high) {
     if (isnan(value)) {

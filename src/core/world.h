@@ -49,6 +49,9 @@ struct cobble_world {
 COBBLE_PRINTF(3)
 cobble_status cobble_fail(cobble_world *world, cobble_status status, const char *format, ...);
 
+/* If the status is a failure, adds to its message which entry of a batch was at fault. */
+cobble_status cobble_name_entry(cobble_world *world, size_t entry, cobble_status status);
+
 static inline cobble_status cobble_out_of_memory(cobble_world *world) {
     cobble_fail(world, COBBLE_NO_MEMORY, "out of memory");
     return COBBLE_NO_MEMORY;
@@ -109,14 +112,15 @@ static inline cobble_status cobble_check_given(cobble_world *world, const void *
 /* COBBLE_NO_SIDE passes. */
 cobble_status cobble_check_side(cobble_world *world, cobble_side side, const char *what);
 
-/* Ends a move of so many pixels. */
-static inline void cobble_slot_shift(cobble_world *world, uint32_t slot, int32_t dx, int32_t dy) {
-    cobble_bodies *bodies = &world->bodies;
-    bodies->positions[slot].x += dx;
-    bodies->positions[slot].y += dy;
-    bodies->motions[slot].last[0] = dx;
-    bodies->motions[slot].last[1] = dy;
-    if (cobble_index_covers(&world->index, bodies->traits[slot].layer))
+static inline cobble_status cobble_check_move(cobble_world *world, cobble_body body, double dx,
+                                              double dy) {
+    COBBLE_TRY(cobble_check_change(world, body));
+    return cobble_check_amounts(world, dx, dy);
+}
+
+/* Call after a body's position changes. */
+static inline void cobble_index_follow(cobble_world *world, uint32_t slot) {
+    if (cobble_index_covers(&world->index, world->bodies.traits[slot].layer))
         cobble_index_update(world, slot);
 }
 

@@ -1,0 +1,74 @@
+/* The lane operations of a glide for AVX2, which processors with AVX-512 use too. */
+#ifndef COBBLE_CORE_CROWD_AVX2_H
+#define COBBLE_CORE_CROWD_AVX2_H
+
+#include "amount.h"
+#include "lanes.h"
+#include "quad.h"
+
+#if defined(COBBLE_HAS_QUADS) && defined(__x86_64__)
+#define COBBLE_HAS_CROWD_LANES
+#include <immintrin.h>
+
+#define CROWD_TARGET __attribute__((target("avx2")))
+#define CROWD_INLINE COBBLE_INLINE CROWD_TARGET
+enum { CROWD_LANES = 8 };
+typedef int32_t crowd_ints __attribute__((vector_size(32)));
+typedef float crowd_reals __attribute__((vector_size(32)));
+
+CROWD_INLINE crowd_ints crowd_min(crowd_ints a, crowd_ints b) {
+    return (crowd_ints)_mm256_min_epi32((__m256i)a, (__m256i)b);
+}
+
+CROWD_INLINE crowd_ints crowd_max(crowd_ints a, crowd_ints b) {
+    return (crowd_ints)_mm256_max_epi32((__m256i)a, (__m256i)b);
+}
+
+CROWD_INLINE bool crowd_any(crowd_ints lanes) {
+    return !_mm256_testz_si256((__m256i)lanes, (__m256i)lanes);
+}
+
+CROWD_INLINE uint32_t crowd_signs(crowd_ints lanes) {
+    return (uint32_t)_mm256_movemask_ps((__m256)lanes);
+}
+
+CROWD_INLINE crowd_ints crowd_gather(const uint8_t *bytes, crowd_ints at) {
+    return (crowd_ints)_mm256_i32gather_epi32((const void *)bytes, (__m256i)at, 1);
+}
+
+/* Turns rows of four numbers into columns. Each half of the vectors is done by itself. */
+CROWD_INLINE void crowd_transpose(crowd_ints rows[4]) {
+    __m256i a = _mm256_unpacklo_epi32((__m256i)rows[0], (__m256i)rows[1]);
+    __m256i b = _mm256_unpackhi_epi32((__m256i)rows[0], (__m256i)rows[1]);
+    __m256i c = _mm256_unpacklo_epi32((__m256i)rows[2], (__m256i)rows[3]);
+    __m256i d = _mm256_unpackhi_epi32((__m256i)rows[2], (__m256i)rows[3]);
+    rows[0] = (crowd_ints)_mm256_unpacklo_epi64(a, c);
+    rows[1] = (crowd_ints)_mm256_unpackhi_epi64(a, c);
+    rows[2] = (crowd_ints)_mm256_unpacklo_epi64(b, d);
+    rows[3] = (crowd_ints)_mm256_unpackhi_epi64(b, d);
+}
+
+/* Row i holds four numbers for lane i, and then four for lane i + 4. */
+CROWD_INLINE crowd_ints crowd_join(const cobble_quad quads[CROWD_LANES], int row) {
+    return (crowd_ints)_mm256_set_m128i((__m128i)quads[row + 4], (__m128i)quads[row]);
+}
+
+CROWD_INLINE void crowd_split(crowd_ints lanes, cobble_quad quads[CROWD_LANES], int row) {
+    quads[row] = (cobble_quad)_mm256_castsi256_si128((__m256i)lanes);
+    quads[row + 4] = (cobble_quad)_mm256_extracti128_si256((__m256i)lanes, 1);
+}
+
+/* What is out of range becomes the most negative number. */
+CROWD_INLINE void crowd_load_amounts(const cobble_vector *amounts, crowd_ints subpixels[2]) {
+    __m128i pairs[4];
+    COBBLE_UNROLLED for (size_t i = 0; i < 4; i++) {
+        pairs[i] = _mm256_cvtpd_epi32(_mm256_loadu_pd(&amounts[2 * i].x) * COBBLE_SUBPIXELS);
+    }
+    __m256 low = (__m256)_mm256_set_m128i(pairs[2], pairs[0]);
+    __m256 high = (__m256)_mm256_set_m128i(pairs[3], pairs[1]);
+    subpixels[0] = (crowd_ints)_mm256_shuffle_ps(low, high, 0x88);
+    subpixels[1] = (crowd_ints)_mm256_shuffle_ps(low, high, 0xDD);
+}
+
+#endif
+#endif
