@@ -111,12 +111,15 @@ bool bit8_rewrite(bit8_text source, bit8_text *lua) {
     size_t room = 2 * source.size + 1;
     bit8_text expanded = {calloc(room, 1), 0};
     char *waiting = calloc(room, 1);
-    *lua = (bit8_text){expanded.bytes && waiting ? calloc(room, 1) : NULL, 0};
-    if (lua->bytes) {
+    *lua = (bit8_text){calloc(room, 1), 0};
+    bool allocated = expanded.bytes && waiting && lua->bytes;
+    if (allocated) {
         expand_func(source, &expanded);
         quote_ids(expanded, waiting, lua);
+    } else {
+        free(lua->bytes);
     }
     free(expanded.bytes);
     free(waiting);
-    return lua->bytes != NULL;
+    return allocated;
 }

@@ -197,7 +197,7 @@ static int play_map(int argc, char **argv) {
     int status =
         canvas_create(&play.picture, WIDTH, HEIGHT) ? load(&play) : cli_fail("out of memory");
     if (status == CLI_OK)
-        status = cli_session_open(&session, &game);
+        status = cli_session_open(&session);
     if (status == CLI_OK)
         status = cli_session_play(&session, &game);
     if (status == CLI_OK)

@@ -91,7 +91,7 @@ static int run_project(int argc, char **argv) {
     const cli_game game = {folder, WINDOW_SIDE, WINDOW_SIDE, BIT8_TICK_NS, tick, draw, paint, &run};
     int status = canvas_create(&run.plain, BIT8_SCREEN_SIDE, BIT8_SCREEN_SIDE) &&
                          canvas_create(&run.enlarged, WINDOW_SIDE, WINDOW_SIDE)
-                     ? cli_session_open(&session, &game)
+                     ? cli_session_open(&session)
                      : cli_fail("out of memory");
     if (status == CLI_OK)
         status = play_in_folder(&run, &session, &game, folder, trusted);

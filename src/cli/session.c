@@ -14,19 +14,12 @@ typedef struct progress {
     cli_pacer pacer;
 } progress;
 
-int cli_session_open(cli_session *session, const cli_game *game) {
-    const cli_input *input = &session->input;
-    int status =
-        session->input_path ? cli_input_read(session->input_path, &session->input) : CLI_OK;
-    if (status != CLI_OK)
-        return status;
-    if (session->headless) {
-        if (session->frames < 0)
-            session->frames = input->count ? input->lines[input->count - 1].tick + 1 : 1;
-        return CLI_OK;
-    }
-    session->window = cli_window_open(game->title, game->width, game->height);
-    return session->window ? CLI_OK : CLI_BAD_INPUT;
+int cli_session_open(cli_session *session) {
+    cli_input *input = &session->input;
+    int status = session->input_path ? cli_input_read(session->input_path, input) : CLI_OK;
+    if (session->headless && session->frames < 0)
+        session->frames = input->count ? input->lines[input->count - 1].tick + 1 : 1;
+    return status;
 }
 
 static int run_tick(const cli_session *session, const cli_game *game, progress *at) {
@@ -54,6 +47,9 @@ static int show_frame(const cli_session *session, const cli_game *game) {
 }
 
 int cli_session_play(cli_session *session, const cli_game *game) {
+    if (!session->headless &&
+        !(session->window = cli_window_open(game->title, game->width, game->height)))
+        return CLI_BAD_INPUT;
     progress at = {.keys.overlay = session->overlay};
     int status = CLI_OK;
     while (status == CLI_OK && at.tick != session->frames && !at.keys.quit) {

@@ -41,7 +41,7 @@ typedef struct cli_session {
     "  --screenshot FILE   save the last frame as a PNG\n"
 
 /* Each returns an exit status. Close the session even if opening it failed. */
-int cli_session_open(cli_session *session, const cli_game *game);
+int cli_session_open(cli_session *session);
 int cli_session_play(cli_session *session, const cli_game *game);
 int cli_session_save_screenshot(const cli_session *session, const cli_game *game);
 void cli_session_close(cli_session *session);
