@@ -29,7 +29,11 @@ static void read_script(bit8_loader *loader, const bit8_value *script, bit8_node
     if (script->kind == BIT8_ABSENT)
         return;
     char path[BIT8_PATH_SIZE];
-    const char *problem = bit8_file_find(loader->project->root, script->text, path);
+    /* Crowds share a script, and asking the file system again is slow. */
+    const char *known = node->file_order > 0 ? node[-1].script : NULL;
+    const char *problem = known && strcmp(known, script->text) == 0
+                              ? NULL
+                              : bit8_file_find(loader->project->root, script->text, path);
     if (problem)
         bit8_fail(loader, script->line, "the script \"%s\" %s", script->text, problem);
     const char *name = script->text + strlen(script->text);

@@ -67,7 +67,8 @@ static const char walk_script[] =
     "  return x, y\n"
     "end\n"
     "local random = math.random\n"
-    "function update()\n"
+    "local function try()\n"
+    "  self.enabled = random(3) > 1 -- A disabled node takes the route that huge numbers take.\n"
     "  mset(random(0, 4), random(0, 1), ({ 'A1', 'A2' })[random(4)])\n"
     "  if random(2) == 1 then self.x, self.y = random(-30, 50), random(-20, 25) end\n"
     "  local reach = random(30)\n"
@@ -77,7 +78,8 @@ static const char walk_script[] =
     "  x, y = walk(x, y, 0, dy < 0 and -1 or 1, math.abs(dy))\n"
     "  self:move(dx, dy)\n"
     "  assert(self.x == x and self.y == y)\n"
-    "end";
+    "end\n"
+    "function update() try() try() try() self.enabled = true end";
 
 DEFINE_TEST(random_moves_match_a_walk_of_one_pixel_at_a_time) {
     static const char *const shapes[][2] = {
@@ -88,7 +90,7 @@ DEFINE_TEST(random_moves_match_a_walk_of_one_pixel_at_a_time) {
     for (size_t i = 0; i < sizeof shapes / sizeof *shapes; i++) {
         put("world.b8map", shapes[i][0]);
         put("main.b8", shapes[i][1]);
-        assert_frog_passes(walk_script, 5000);
+        assert_frog_passes(walk_script, 2000);
     }
 }
 
