@@ -69,6 +69,8 @@ const char *bit8_open_text(bit8_loader *loader, const char *file) {
     }
     if (strlen(text.bytes) != text.size)
         bit8_fail(loader, 0, "the file holds a NUL byte; save it as UTF-8 text");
+    if (strchr(text.bytes, '\r') && !strchr(text.bytes, '\n'))
+        bit8_fail(loader, 0, "lines end in CR alone; save it with LF or CRLF");
     const char *copy = loader->failed ? NULL : bit8_copy_text(loader, text.bytes, text.size);
     free(text.bytes);
     return copy;

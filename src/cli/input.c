@@ -32,6 +32,9 @@ static int append(cli_input *input, cli_input_line line) {
 
 static int read_line(char *text, const char *path, long number, cli_input *input) {
     char *rest, *end;
+    const char *line_end = text + strcspn(text, "\r");
+    if (line_end[strspn(line_end, blanks)] != '\0')
+        return cli_fail("%s:%ld: lines end in CR alone; save it with LF or CRLF", path, number);
     text[strcspn(text, "#")] = '\0';
     const char *word = strtok_r(text, blanks, &rest);
     if (!word)

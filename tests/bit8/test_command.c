@@ -23,6 +23,7 @@ DEFINE_TEST(an_input_file_holds_buttons_from_each_tick_on) {
 DEFINE_TEST(a_bad_input_file_is_explained) {
     static const char *const cases[][2] = {{"0 UP\n1 JUMP", "keys:2: \"JUMP\" is not a button"},
                                            {"UP", "keys:1: \"UP\" is not a tick"},
+                                           {"# keys\r0 UP\r", "CR alone"},
                                            {"-1", "is not a tick"},
                                            {"99999999999999999999", "is not a tick"},
                                            {"5\n3", "keys:2: tick 3 does not come after tick 5"}};

@@ -101,6 +101,7 @@ DEFINE_TEST(bad_maps_are_explained) {
         {"", "needs a line such as \"version = 1\""},
         {"version = 1\nwidth = 1\nA1", ":3: the header needs a line such as \"height"},
         {"width = 1\nwidth = 1", ":2: width is given twice"},
+        {"# pond\rversion = 1\r", "CR alone"},
         {"width = 257", "from 1 to 256"},
         {"width = +1", "from 1 to 256"},
         {"version = 2", "version must be"},
