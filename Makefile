@@ -48,7 +48,7 @@ bench:
 	build/bench/bin/cobble-bench
 
 install: all
-	cmake --install build/release --prefix "$(abspath $(PREFIX))"
+	cmake --install build/release --prefix "$(PREFIX:~/%=$(HOME)/%)"
 
 package: all
 	@scripts/install-packages.sh package

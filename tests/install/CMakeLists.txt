@@ -11,6 +11,7 @@ endfunction()
 
 add_way(from_archive FIXTURES_SETUP installed COST 1000)
 add_way(clean_up FIXTURES_CLEANUP installed)
-foreach(way command lua pkg_config find_package symbols fetch_content amalgamation core_only debian)
+foreach(way command lua luarocks pkg_config find_package symbols fetch_content amalgamation
+            core_only debian)
   add_way(${way} FIXTURES_REQUIRED installed)
 endforeach()

@@ -54,11 +54,24 @@ try_command() {
     grep -q '^\.SS .*simulate' "$prefix/share/man/man1/cobble.1"
 }
 
+# lua_counts_objects INTERPRETER FOLDER_OF_MODULES
+lua_counts_objects() {
+    needs "$1"
+    LUA_CPATH="$2/?.so" prints "11 objects" "$1" "$source/tests/install/consumer/count_objects.lua" \
+        "$level"
+}
+
 try_lua() {
+    lua_counts_objects lua5.4 "$prefix/lib/lua/5.4"
+    lua_counts_objects luajit "$prefix/lib/lua/5.1"
+}
+
+try_luarocks() {
+    needs luarocks
+    tree=$PWD
     for lua in lua5.4:5.4 luajit:5.1; do
-        needs "${lua%:*}"
-        LUA_CPATH="$prefix/lib/lua/${lua#*:}/?.so" prints "11 objects" "${lua%:*}" \
-            "$source/tests/install/consumer/count_objects.lua" "$level"
+        (cd "$source" && CMAKE_BUILD_TYPE=Debug luarocks --lua-version "${lua#*:}" --tree "$tree" make)
+        lua_counts_objects "${lua%:*}" "$tree/lib/lua/${lua#*:}"
     done
 }
 
