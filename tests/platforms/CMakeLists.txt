@@ -1,0 +1,7 @@
+find_package(Threads REQUIRED)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_executable(test_platforms ${sources})
+target_compile_options(test_platforms PRIVATE -ffp-contract=off)
+target_include_directories(test_platforms PRIVATE ../support)
+target_link_libraries(test_platforms PRIVATE cobble::cobble Threads::Threads)
+add_test(NAME platforms COMMAND test_platforms)
