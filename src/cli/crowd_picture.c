@@ -69,21 +69,18 @@ static cobble_body nearest_the_middle(const crowd *crowd) {
     return body;
 }
 
-static bool paint_close_up(canvas *canvas, const crowd *crowd, cobble_body watcher,
-                           cobble_box size) {
-    if (!canvas_create(canvas, size.width, size.height))
-        return false;
+static void paint_close_up(canvas *canvas, const crowd *crowd, cobble_body watcher,
+                           double level_scale) {
     cobble_point centre = position_of(crowd, watcher);
-    double radius = fmin(crowd->radius, 1 << 20), scale = CLOSE_UP_SIDE / (7 * radius);
+    double scale = fmax(CLOSE_UP_SIDE / (7.0 * crowd->radius), 2 * level_scale);
     canvas->scale = scale > 1 ? round(scale) : scale;
-    canvas->corner = (cobble_point){centre.x - (int32_t)(size.width / canvas->scale / 2),
-                                    centre.y - (int32_t)(size.height / canvas->scale / 2)};
+    canvas->corner = (cobble_point){centre.x - (int32_t)(canvas->width / canvas->scale / 2),
+                                    centre.y - (int32_t)(canvas->height / canvas->scale / 2)};
     paint_world(canvas, crowd->level->world, watcher);
     cobble_box reach =
         canvas_place(canvas, centre.x + 0.5 - crowd->radius, centre.y + 0.5 - crowd->radius,
                      2.0 * crowd->radius, 2.0 * crowd->radius);
     canvas_ellipse(canvas, reach, canvas_ink_colour(&radar_ink), 255);
-    return true;
 }
 
 static legend legend_of(const cobble_world *world) {
@@ -111,10 +108,11 @@ static bool paint_sheet(canvas *sheet, canvas *level, canvas *close_up, const cr
     cobble_point footer = {MARGIN, place.y + place.height + MARGIN};
     int32_t width = (int32_t)fmax(place.x + place.width + MARGIN, MIN_WIDTH);
     int32_t height = footer.y + legend_draw(&legend, NULL, footer, width - 2 * MARGIN) + MARGIN / 2;
-    if (!paint_close_up(close_up, crowd, watcher, place) || !canvas_create(sheet, width, height))
+    if (!canvas_create(close_up, place.width, place.height) || !canvas_create(sheet, width, height))
         return false;
 
     paint_world(level, crowd->level->world, watcher);
+    paint_close_up(close_up, crowd, watcher, level->scale);
     cobble_box view = canvas_view(close_up);
     canvas_outline(level, canvas_place(level, view.x, view.y, view.width, view.height),
                    CANVAS_TEXT);
