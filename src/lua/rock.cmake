@@ -1,7 +1,6 @@
 # The options of a LuaRocks build: the modules alone, with the importer only if it can be built.
+set(COBBLE_BUILD_ALL OFF)
 set(COBBLE_BUILD_LUA ON)
-set(COBBLE_BUILD_CLI OFF)
-set(COBBLE_BUILD_EXAMPLES OFF)
 set(COBBLE_BUILD_IMPORT OFF)
 set(COBBLE_INSTALL OFF)
 
