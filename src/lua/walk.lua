@@ -22,6 +22,7 @@ local find_span, span = ffi and parts.span, ffi and ffi.new "int32_t[3]"
 local limit = ffi and math.sqrt(parts.max_cells) - 2
 local reach = ffi and math.min(parts.max_reach - limit, parts.max_tile_side)
 local type, abs, ceil, floor, max = type, math.abs, math.ceil, math.floor, math.max
+local tobit = ffi and require("bit").tobit -- keeps the cells in integer registers
 
 -- These two are for LuaJIT. They take the ordinary case, and hand any other to C.
 
@@ -31,8 +32,8 @@ local function quick_cells(handler, x, y, w, h)
         local tw, th = handler.tileWidth, handler.tileHeight
         if type(tw) == "number" and type(th) == "number" and tw >= 1 and th >= 1 and w > 0 and h > 0
             and w + h < limit and abs(x) + abs(y) + tw + th < reach then
-            return tw, th, floor(x / tw), floor(y / th),
-                ceil((x + w) / tw) - 1, ceil((y + h) / th) - 1
+            return tw, th, tobit(floor(x / tw)), tobit(floor(y / th)),
+                tobit(ceil((x + w) / tw) - 1), tobit(ceil((y + h) / th) - 1)
         end
     end
     return checked_cells(handler, x, y, w, h)
