@@ -32,3 +32,7 @@ find_package(Threads REQUIRED)
 target_sources(cobble-bench PRIVATE ${PROJECT_SOURCE_DIR}/src/cli/thread_pool.c)
 target_include_directories(cobble-bench PRIVATE ${PROJECT_SOURCE_DIR}/src/cli)
 target_link_libraries(cobble-bench PRIVATE Threads::Threads)
+
+if(TARGET cobble_lua)
+  add_dependencies(cobble-bench cobble_lua)
+endif()

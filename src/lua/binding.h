@@ -187,6 +187,8 @@ typedef struct bind_kept {
 
 /* A copy of one of the core's lists, in `kept` or else in a userdata that it pushes. */
 void *bind_keep(lua_State *L, bind_kept *kept, const void *items, size_t count, size_t item_size);
+/* Copies the table on top of the stack into the one below it, and counts its items. */
+size_t bind_copy_table(lua_State *L);
 void bind_push_bodies(const bind_call *call, cobble_body_list bodies);
 /* A table, or nil if nothing was hit. */
 void bind_push_hit(const bind_call *call, const cobble_hit *hit);

@@ -195,7 +195,7 @@ static void assign_mask(const bind_call *call, int index) {
     bind_check(call, cobble_body_set_mask(call->core, self->handle, mask));
 }
 
-/* set_field(body, number, value) */
+/* set_field(body, number, value): runtime.lua has turned the name into its number. */
 static int set_field(lua_State *L) {
     cobble_body body;
     bind_call call = bind_enter_body(L, 3, &body);

@@ -53,10 +53,7 @@ static void own(const bind_call *call, int parent, int key, int items) {
     lua_createtable(L, items + 1, 0);
     lua_rawgeti(L, parent, key); /* again, since a finalizer may have run */
     if (lua_istable(L, -1))
-        for (lua_pushnil(L); lua_next(L, -2); lua_rawset(L, -5)) {
-            lua_pushvalue(L, -2);
-            lua_insert(L, -2);
-        }
+        bind_copy_table(L);
     lua_pop(L, 1);
     lua_pushnumber(L, call->world->epoch);
     lua_rawseti(L, -2, STAMP);

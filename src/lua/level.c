@@ -45,11 +45,8 @@ static void read_properties(const bind_call *call, int index, const char *name, 
         bind_fail_value(L, index, name, "a table");
     lua_newtable(L); /* a copy, which keeps the strings alive */
     int copy = lua_gettop(L);
-    size_t count = 0;
-    for (lua_pushnil(L); lua_next(L, index); lua_rawset(L, copy), count++) {
-        lua_pushvalue(L, -2);
-        lua_insert(L, -2);
-    }
+    lua_pushvalue(L, index);
+    size_t count = bind_copy_table(L);
     cobble_property *items = lua_newuserdata(L, count * sizeof *items), *next = items;
     for (lua_pushnil(L); lua_next(L, copy); lua_pop(L, 1))
         *next++ = read_property(L);

@@ -18,6 +18,16 @@ void *bind_keep(lua_State *L, bind_kept *kept, const void *items, size_t count, 
     return copy;
 }
 
+size_t bind_copy_table(lua_State *L) {
+    size_t count = 0;
+    for (lua_pushnil(L); lua_next(L, -2); count++) {
+        lua_pushvalue(L, -2);
+        lua_insert(L, -2);
+        lua_rawset(L, -5);
+    }
+    return count;
+}
+
 void bind_push_bodies(const bind_call *call, cobble_body_list bodies) {
     lua_State *L = call->L;
     bind_kept kept;

@@ -29,8 +29,8 @@ void bind_read_list(const bind_call *call, int index, const char *name, const bi
     char *items = lua_newuserdata(L, count * item->size);
     memset(items, 0, count * item->size);
     int top = lua_gettop(L);
-    /* Items with pointers refer to Lua values, which a table of our own keeps alive. */
-    bool anchor = item->size >= sizeof(void *) && item != &bind_as_body;
+    /* Items that may hold pointers refer to Lua values, which a table of our own keeps alive. */
+    bool anchor = item->size >= sizeof(void *);
     if (anchor)
         lua_newtable(L);
     for (int i = 0, anchored = 0; i < (int)count; i++) {

@@ -1,4 +1,4 @@
--- The part of the `cobble` module that is quicker in Lua, or must be there: finding methods, and
+-- The part of the `cobble` module that is quicker in Lua, or must be there: metatables, and
 -- calling hooks. It is built into the module, and completes the table of parts from module.c.
 
 ---@type table<string, any>

@@ -74,10 +74,7 @@ static void push_body_meta(const bind_call *call) {
     lua_State *L = call->L;
     lua_createtable(L, 1, 4);
     lua_rawgeti(L, BIND_SHARED, BIND_BODY_META);
-    for (lua_pushnil(L); lua_next(L, -2); lua_rawset(L, -5)) {
-        lua_pushvalue(L, -2);
-        lua_insert(L, -2);
-    }
+    bind_copy_table(L);
     lua_pop(L, 1);
     lua_pushvalue(L, call->state);
     lua_rawseti(L, -2, 1);
