@@ -23,12 +23,12 @@
 enum { MAX_FIELDS = 5, MAX_ARGUMENTS = 64, NOT_INSTALLED = 127 };
 
 typedef struct interpreter {
-    char *program, *prefix, *path, *cpath;
+    char *program, *prefix, *cpath;
 } interpreter;
 
 static const interpreter interpreters[] = {
-    {"lua5.4", "lua54", MODULES("5.4") "/?.lua;;", MODULES("5.4") "/?.so;;"},
-    {"luajit", "luajit", MODULES("5.1") "/?.lua;;", MODULES("5.1") "/?.so;;"},
+    {"lua5.4", "lua54", MODULES("5.4") "/?.so;;"},
+    {"luajit", "luajit", MODULES("5.1") "/?.so;;"},
 };
 
 static void take_line(const char *line) {
@@ -56,7 +56,6 @@ static _Noreturn void become_interpreter(const interpreter *lua, char *script, i
     char *const *name = bench_filters();
     for (int i = 3; *name && i < MAX_ARGUMENTS; i++)
         arguments[i] = *name++;
-    setenv("LUA_PATH", lua->path, 1);
     setenv("LUA_CPATH", lua->cpath, 1);
     if (dup2(output, STDOUT_FILENO) < 0 || chdir(SCRIPTS) != 0)
         _exit(1);
