@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { RAYS = 10000, SETS = 8, LONGEST = 512, ROUNDS = 96, ENGINE_EVERY = 8 };
+enum { RAYS = 10000, SETS = 8, LONGEST = 512, ROUNDS = 96, ENGINE_EVERY = 8, RIVALS = 3 };
 
 /** Rounds take the sets of rays in turn, so that the processor cannot learn them by heart. */
 typedef struct gunner {
@@ -75,18 +75,18 @@ static void check_same(const char *workload, const char *name, const gunner *our
 }
 
 static void race(const char *workload, int32_t solid_percent) {
-    static const bench_caster *const rivals[] = {&bench_dda, &bench_chipmunk_caster,
-                                                 &bench_box2d_caster};
+    static const bench_caster *const rivals[RIVALS] = {&bench_dda, &bench_chipmunk_caster,
+                                                       &bench_box2d_caster};
     if (!bench_wanted(workload))
         return;
     bench_map map = bench_map_make(BENCH_SIDE, BENCH_SIDE, BENCH_TILE, solid_percent);
     cobble_ray *rays = make_rays(&map);
-    gunner *gunners = bench_alloc(2 + BENCH_COUNT(rivals), sizeof *gunners);
+    gunner *gunners = bench_alloc(2 + RIVALS, sizeof *gunners);
     gunners[0].state = gunners[1].state = bench_world(&map, NULL);
-    bench_contender contenders[2 + BENCH_COUNT(rivals)] = {
-        {.name = "cobble", .run = cast_each}, {.name = "cobble-batch", .run = cast_many}};
+    bench_contender contenders[2 + RIVALS] = {{.name = "cobble", .run = cast_each},
+                                              {.name = "cobble-batch", .run = cast_many}};
     size_t count = 2;
-    for (size_t i = 0; i < BENCH_COUNT(rivals); i++) {
+    for (size_t i = 0; i < RIVALS; i++) {
         if (!rivals[i]->name)
             continue;
         gunners[count].caster = rivals[i];

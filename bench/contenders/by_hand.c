@@ -147,6 +147,7 @@ static inline void grid_axis(const game *self, actor *each, int axis, stride mov
                              const actor **others, int count) {
     int32_t room = sweep(&self->map, each, axis, move);
     for (int i = 0; i < count; i++) {
+        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): gather filled that many.
         int32_t gap = (others[i]->at[axis] - each->at[axis]) * move.sign - sizes[axis];
         if (abs(others[i]->at[!axis] - each->at[!axis]) < sizes[!axis] && gap >= 0 &&
             gap < room * move.sign)

@@ -3,7 +3,7 @@
  * naive walk. Then they give wild arguments, which the naive walk could not follow: those calls
  * must succeed, or fail and change nothing.
  */
-#include "game.h"
+#include "../support/game.h"
 
 #include <math.h>
 

@@ -2,8 +2,8 @@
 #ifndef COBBLE_TEST_SCRIPT_H
 #define COBBLE_TEST_SCRIPT_H
 
+#include "../support/dice.h"
 #include "cobble/cobble.h"
-#include "dice.h"
 
 enum { COLUMNS = 90, ROWS = 48, TILE_WIDTH = 16, TILE_HEIGHT = 12, LEFT = -333, TOP = -101 };
 enum { WHOLE = 1, RISING, FALLING, LEDGE, STAIRS, ROCK, GATE, WATER };

@@ -67,7 +67,7 @@ typedef struct game_rules {
 
 game *game_create(dice source, game_rules rules);
 void game_destroy(game *self);
-void game_play(game *self, int turns);
+void game_play(game *self, int count);
 void game_save_to(game *self, game_save *save);
 void game_restore(game *self, const game_save *save);
 
