@@ -3,12 +3,7 @@
 #include "lanes_plain.h"
 #include "lanes_x86.h"
 
-enum {
-    LANES_IN_A_BATCH = 96,
-    /* A grid with more spots is unlikely to stay in a core's own cache, and is fetched ahead. */
-    SPOTS_THAT_STAY_CACHED = 20000,
-    PROBES_FETCHED_AHEAD = 4
-};
+enum { LANES_IN_A_BATCH = 96, PROBES_FETCHED_AHEAD = 6 };
 
 /* The cells that each probe touches. */
 typedef struct lanes_windows {
@@ -126,7 +121,7 @@ COBBLE_INLINE size_t scan_windows(cobble_lanes_inside *inside, cobble_lanes_pack
                                   bool folds) {
     const uint32_t *cells = grid->cells;
     for (size_t i = 0, count = probes->count; i < count; i++) {
-        if (grid->count > SPOTS_THAT_STAY_CACHED && i + PROBES_FETCHED_AHEAD < count)
+        if (grid->count > COBBLE_SPOTS_THAT_STAY_CACHED && i + PROBES_FETCHED_AHEAD < count)
             fetch_spots(grid, windows, i + PROBES_FETCHED_AHEAD, folds);
         cobble_lane_circle circle = {cobble_lane_place(probes->at[0][i], probes->at[1][i]),
                                      probes->limit[i], probes->skipped[i]};

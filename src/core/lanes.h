@@ -48,6 +48,9 @@ static inline uint32_t cobble_grid_cell(const cobble_lane_grid *grid, uint32_t c
     return row * grid->stride + column;
 }
 
+/* A grid with more spots is unlikely to stay in a core's own cache, and is fetched ahead. */
+#define COBBLE_SPOTS_THAT_STAY_CACHED 20000
+
 #define COBBLE_MOST_PROBES 128
 
 /* Circles to search a grid for. Those up to the next multiple of COBBLE_LANES must be valid too. */

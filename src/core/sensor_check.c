@@ -232,7 +232,7 @@ static bool renew_ids(const cobble_page_check *check, const page_finds *finds) {
 static bool renew_notes(const cobble_page_check *check) {
     cobble_holdings *after = check->after;
     after->notes.count = 0;
-    if (!check->page->any_notes && !check->before->notes.count)
+    if (!check->page->any_detail && !check->before->notes.count)
         return true;
     for (uint32_t place = 0; place < check->count; place++) {
         const cobble_sensor_slot *sensor = &check->sensors[place];

@@ -6,6 +6,7 @@ enum {
     /* For so few sensors or spots, scanning them all is quicker than sorting them into cells. */
     FEW_FOR_A_GRID = 16,
     CELLS_FOR_EACH_SPOT = 4,
+    SPOTS_FETCHED_AHEAD = 16,
     ROUNDING_OF_CELLS = 1024, /* the most pixels by which floats can widen one */
     /* How many spots a spot may share a widened cell with, on average. */
     MOST_CROWDING = 8
@@ -133,8 +134,14 @@ static bool fill_grid(cobble_world *world, cobble_spot_grid *grid, cobble_blip *
     uint32_t sum = 0;
     for (size_t i = 0, end = grid->cells.count; i < end; i++)
         cells[i] = sum += cells[i];
-    for (uint32_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        if (count > COBBLE_SPOTS_THAT_STAY_CACHED && i + SPOTS_FETCHED_AHEAD < count) {
+            size_t near = cells[blips[i + SPOTS_FETCHED_AHEAD].reach + 1];
+            COBBLE_PREFETCH(places + near);
+            COBBLE_PREFETCH(ids + near);
+        }
         put_spot(places, ids, cells[blips[i].reach + 1]++, &blips[i]);
+    }
     return true;
 }
 

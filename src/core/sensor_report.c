@@ -84,39 +84,73 @@ static bool report_fully(const cobble_page_check *check, uint32_t place) {
     return true;
 }
 
-/* Writes the ids that the mask picks, oldest first, and returns where they end. */
-COBBLE_INLINE uint32_t *report_picked(const cobble_target *targets, const uint32_t *ids,
-                                      uint64_t mask, uint32_t tag, uint32_t *changes) {
-    /* None and one are about as likely, so it writes one in any case. */
-    uint64_t any = mask != 0;
-    uint32_t *end = changes + any;
-    *changes = ids[cobble_lowest_bit(mask | (any ^ 1))] | tag;
-    while (COBBLE_RARELY(mask &= mask - 1)) {
-        uint32_t id = ids[cobble_lowest_bit(mask)];
-        uint32_t *at = end++;
-        for (; at > changes && targets[at[-1] % COBBLE_MAX_IDS].birth > targets[id].birth; at--)
+/* Runs of changes that are still to be put oldest first, once their targets have been fetched. */
+typedef struct unsorted_changes {
+    uint32_t first[2 * COBBLE_PAGE_SENSORS], end[2 * COBBLE_PAGE_SENSORS];
+    size_t count;
+} unsorted_changes;
+
+static void sort_changes(const cobble_target *targets, uint32_t *first, const uint32_t *end) {
+    for (uint32_t *next = first + 1; next < end; next++) {
+        uint32_t change = *next;
+        uint64_t birth = targets[change % COBBLE_MAX_IDS].birth;
+        uint32_t *at = next;
+        for (; at > first && targets[at[-1] % COBBLE_MAX_IDS].birth > birth; at--)
             *at = at[-1];
-        *at = id | tag;
+        *at = change;
     }
-    return end;
 }
 
-static bool report_difference(const cobble_page_check *check, const cobble_difference *difference) {
-    cobble_sensor_page *page = check->page;
-    uint32_t place = difference->list;
-    if (COBBLE_RARELY(difference->gained == COBBLE_UNCOMPARED) ||
-        (page->any_notes &&
-         cobble_rules_notes(cobble_rules_of(check->sensing, &check->sensors[place]))))
-        return !(difference->gained | difference->lost) || report_fully(check, place);
-    if (!COBBLE_CHECK_ROOM(check, page->changes, page->changes.count + 2 * COBBLE_SPARE_LANES))
-        return false;
+/* Writes the ids that the mask picks at that place in the changes, and returns where they end. */
+COBBLE_INLINE size_t report_picked(const cobble_target *targets, const uint32_t *ids, uint64_t mask,
+                                   uint32_t tag, uint32_t *changes, size_t at,
+                                   unsorted_changes *unsorted) {
+    /* None and one are about as likely, so it writes one in any case. */
+    uint64_t none = mask == 0;
+    uint32_t id = ids[cobble_lowest_bit(mask | none)];
+    COBBLE_PREFETCH(targets + (id & (none - 1)));
+    changes[at] = id | tag;
+    if (!COBBLE_RARELY(mask &= mask - 1))
+        return at + 1 - none;
+    unsorted->first[unsorted->count] = (uint32_t)at++;
+    for (; mask; mask &= mask - 1) {
+        id = ids[cobble_lowest_bit(mask)];
+        COBBLE_PREFETCH(targets + id);
+        changes[at++] = id | tag;
+    }
+    return unsorted->end[unsorted->count++] = (uint32_t)at;
+}
+
+/* Reports differences of sensors that want bare enters and leaves. */
+static bool report_bare(const cobble_page_check *check, const cobble_difference *differences,
+                        const cobble_difference *end) {
     const cobble_target *targets = check->sensing->targets.items;
-    uint32_t *end = page->changes.items + page->changes.count;
-    end = report_picked(targets, check->after->ids.items + check->after->id_at[place],
-                        difference->gained, change_tag(COBBLE_ENTER, place), end);
-    end = report_picked(targets, check->before->ids.items + check->before->id_at[place],
-                        difference->lost, change_tag(COBBLE_LEAVE, place), end);
-    page->changes.count = (size_t)(end - page->changes.items);
+    const cobble_id_lists before = {check->before->ids.items, check->before->id_at};
+    const cobble_id_lists now = {check->after->ids.items, check->after->id_at};
+    cobble_sensor_page *page = check->page;
+    size_t at = page->changes.count;
+    unsorted_changes unsorted;
+    unsorted.count = 0;
+    for (const cobble_difference *difference = differences; difference < end; difference++) {
+        uint32_t place = difference->list;
+        if (COBBLE_RARELY(difference->gained == COBBLE_UNCOMPARED)) {
+            page->changes.count = at;
+            if (!report_fully(check, place))
+                return false;
+            at = page->changes.count;
+            continue;
+        }
+        if (!COBBLE_CHECK_ROOM(check, page->changes, at + 2 * (size_t)COBBLE_SPARE_LANES))
+            return false;
+        at = report_picked(targets, now.ids + now.at[place], difference->gained,
+                           change_tag(COBBLE_ENTER, place), page->changes.items, at, &unsorted);
+        at = report_picked(targets, before.ids + before.at[place], difference->lost,
+                           change_tag(COBBLE_LEAVE, place), page->changes.items, at, &unsorted);
+    }
+    page->changes.count = at;
+    for (size_t i = 0; i < unsorted.count; i++)
+        sort_changes(targets, page->changes.items + unsorted.first[i],
+                     page->changes.items + unsorted.end[i]);
     return true;
 }
 
@@ -129,20 +163,22 @@ bool cobble_report_page(const cobble_page_check *check) {
     /* So that the odd busy step does not allocate long after the rest has settled. */
     if (!COBBLE_CHECK_ROOM(check, check->page->changes, 3 * (size_t)check->count))
         return false;
-    /* Sensors that want steps have changes in any case, which go between the others. */
-    uint32_t place = check->page->any_steps ? 0 : check->count;
-    for (size_t i = 0; i <= count; i++) {
-        uint32_t changed = i < count ? differences[i].list : check->count;
-        bool stepped = false;
-        for (; place < check->count && place <= changed; place++) {
-            const cobble_sensor_slot *sensor = &check->sensors[place];
-            stepped =
-                cobble_sensor_lives(sensor) && cobble_rules_of(check->sensing, sensor)->step_events;
-            if (stepped && !report_fully(check, place))
+    const cobble_difference *next = differences, *end = differences + count;
+    if (!check->page->any_detail)
+        return report_bare(check, next, end);
+    for (uint32_t place = 0; place < check->count; place++) {
+        const cobble_difference *own = next;
+        next += next < end && next->list == place;
+        if (check->sensors[place].rules == COBBLE_NONE)
+            continue;
+        const cobble_rules *rules = cobble_rules_of(check->sensing, &check->sensors[place]);
+        bool changed = own < next && (own->gained | own->lost);
+        if (rules->step_events || (changed && cobble_rules_notes(rules))) {
+            if (!report_fully(check, place))
                 return false;
-        }
-        if (i < count && !stepped && !report_difference(check, &differences[i]))
+        } else if (changed && !report_bare(check, own, next)) {
             return false;
+        }
     }
     return true;
 }

@@ -70,6 +70,7 @@ static void tape_sensing(sensing_tape *tape) {
     TAPE_ARRAY(tape, sensing->sensors, 0, 0);
     TAPE_ARRAY(tape, sensing->book.words, 0, 0);
     TAPE_ARRAY(tape, sensing->targets, 0, 0);
+    TAPE_ARRAY(tape, sensing->uses, 0, 0);
     TAPE_ARRAY(tape, sensing->links, 0, 0);
     TAPE_ARRAY(tape, sensing->events, sensing->delivered, 0);
     TAPE_ARRAY(tape, sensing->distances, sensing->delivered, 0);
@@ -212,6 +213,7 @@ void cobble_sensing_destroy(cobble_world *world) {
     COBBLE_RELEASE(world, sensing->book.draft);
     COBBLE_RELEASE(world, sensing->book.order);
     COBBLE_RELEASE(world, sensing->targets);
+    COBBLE_RELEASE(world, sensing->uses);
     COBBLE_RELEASE(world, sensing->links);
     COBBLE_RELEASE(world, sensing->outsets);
     COBBLE_RELEASE(world, sensing->pages);

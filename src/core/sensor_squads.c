@@ -31,8 +31,7 @@ static void post_lookout(const cobble_sensing *sensing, cobble_sensor_page *page
     if (sensor->rules == COBBLE_NONE)
         return;
     const cobble_rules *rules = cobble_rules_of(sensing, sensor);
-    page->any_notes |= cobble_rules_notes(rules) > 0;
-    page->any_steps |= rules->step_events;
+    page->any_detail |= cobble_rules_notes(rules) || rules->step_events;
     lookout->owner = sensor->owner.index;
     lookout->skipped =
         cobble_rules_admit_owner(rules) ? COBBLE_NONE : sensing->links.items[lookout->owner].id;
@@ -50,7 +49,7 @@ bool cobble_squads_form(cobble_world *world, size_t number) {
     const cobble_sensor_slot *sensors = sensing->sensors.items + number * COBBLE_PAGE_SENSORS;
     uint32_t count = cobble_page_sensors(sensing, number);
     uint8_t unplaced[COBBLE_PAGE_SENSORS];
-    page->any_notes = page->any_steps = false;
+    page->any_detail = false;
     for (uint32_t place = 0; place < count; place++) {
         post_lookout(sensing, page, (uint32_t)number * COBBLE_PAGE_SENSORS + place);
         unplaced[place] = (uint8_t)place;

@@ -38,9 +38,13 @@ typedef struct cobble_sensor_slot {
 typedef struct cobble_target {
     cobble_body body;
     uint64_t birth;
+} cobble_target;
+
+/* Apart from the targets, to keep those small. */
+typedef struct cobble_target_use {
     uint32_t holders;
     uint32_t next; /* chains the removed ones, and the free ids */
-} cobble_target;
+} cobble_target_use;
 
 /* Kept for each body slot. */
 typedef struct cobble_body_links {
@@ -108,7 +112,7 @@ typedef struct cobble_sensor_page {
     COBBLE_ARRAY(cobble_squad) squads;
     uint8_t members[COBBLE_PAGE_SENSORS]; /* places, squad by squad */
     cobble_lookout lookouts[COBBLE_PAGE_SENSORS];
-    bool any_notes, any_steps; /* are asked for */
+    bool any_detail; /* some sensor wants notes or step events */
     /* The rest lasts for one step. */
     bool any_due, any_swept, checked;
     bool due[COBBLE_PAGE_SENSORS];
@@ -159,6 +163,7 @@ struct cobble_sensing {
     COBBLE_ARRAY(cobble_sensor_slot) sensors;
     cobble_rule_book book;
     COBBLE_ARRAY(cobble_target) targets;
+    COBBLE_ARRAY(cobble_target_use) uses; /* by id */
     COBBLE_ARRAY(cobble_body_links) links;
     COBBLE_ARRAY(cobble_outset) outsets;
     COBBLE_ARRAY(cobble_sensor_page) pages; /* those past the last sensor are spare */

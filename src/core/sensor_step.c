@@ -96,21 +96,36 @@ static void drop_delivered(cobble_sensing *sensing) {
                 sensing->distances.count * sizeof(cobble_distances));
 }
 
-static void write_events(cobble_sensing *sensing, size_t number) {
+static void write_events(const cobble_sensing *sensing, size_t number) {
     const cobble_sensor_page *page = &sensing->pages.items[number];
     const uint32_t *changes = page->changes.items;
+    const cobble_target *targets = sensing->targets.items;
     cobble_event *events = sensing->events.items;
     for (size_t i = 0, count = page->changes.count; i < count; i++) {
         uint32_t place = (changes[i] >> COBBLE_ID_BITS) % COBBLE_PAGE_SENSORS;
-        cobble_target *target = &sensing->targets.items[changes[i] % COBBLE_MAX_IDS];
-        uint32_t kind = changes[i] >> COBBLE_KIND_SHIFT;
         cobble_event *event = &events[page->first_event + i];
-        event->kind = (cobble_event_kind)kind;
+        event->kind = (cobble_event_kind)(changes[i] >> COBBLE_KIND_SHIFT);
         event->sensor.index = (uint32_t)number * COBBLE_PAGE_SENSORS + place;
         event->sensor.generation = page->lookouts[place].generation;
-        event->other = target->body;
-        target->holders += COBBLE_STEP - kind; /* one more for an enter, one fewer for a leave */
+        event->other = targets[changes[i] % COBBLE_MAX_IDS].body;
     }
+}
+
+static void write_task(void *context, int32_t index) {
+    const step_job *job = context;
+    const cobble_sensing *sensing = job->world->sensing;
+    for (size_t i = (size_t)index; i < job->pages; i += (size_t)job->tasks)
+        if (sensing->pages.items[i].any_due)
+            write_events(sensing, i);
+}
+
+static void count_events(cobble_sensing *sensing, const cobble_sensor_page *page) {
+    const uint32_t *changes = page->changes.items;
+    cobble_target_use *uses = sensing->uses.items;
+    /* One more for an enter, and one fewer for a leave. */
+    for (size_t i = 0, count = page->changes.count; i < count; i++)
+        uses[changes[i] % COBBLE_MAX_IDS].holders +=
+            COBBLE_STEP - (changes[i] >> COBBLE_KIND_SHIFT);
     sensing->events.count = page->first_event + page->changes.count;
     if (page->distances.count) {
         cobble_distances_pad(&sensing->distances, page->first_event);
@@ -135,12 +150,16 @@ static void renew_outsets(cobble_world *world, size_t number) {
 }
 
 /* Nothing that a game can see changes before this, and nothing here can fail. */
-static void commit_step(const step_job *job) {
+static void commit_step(step_job *job) {
     cobble_sensing *sensing = job->world->sensing;
     drop_delivered(sensing);
     if (!sensing->events.count)
         cobble_sensors_release(sensing);
     sensing->header.steps++;
+    if (job->tasks > 1)
+        job->options->parallel_for(job->options->parallel_context, write_task, job, job->tasks);
+    else
+        write_task(job, 0);
     size_t first_enters = 0;
     for (size_t i = 0; i < job->pages; i++) {
         cobble_sensor_page *page = &sensing->pages.items[i];
@@ -149,7 +168,7 @@ static void commit_step(const step_job *job) {
         if (!page->holdings[page->current].ids.count)
             first_enters += page->changes.count;
         page->current = !page->current;
-        write_events(sensing, i);
+        count_events(sensing, page);
         if (page->any_swept)
             renew_outsets(job->world, i);
     }
@@ -265,7 +284,8 @@ static bool list_departed(cobble_world *world) {
     bool any_waiting = sensing->delivered < sensing->events.count;
     bool fits = true;
     sensing->departed_bodies.count = sensing->departed_sensors.count = 0;
-    for (uint32_t id = sensing->header.removed_id; id != COBBLE_NONE; id = targets[id].next)
+    for (uint32_t id = sensing->header.removed_id; id != COBBLE_NONE;
+         id = sensing->uses.items[id].next)
         fits = fits && list_if_removed(world, targets[id].body);
     for (size_t i = sensing->delivered; i < sensing->events.count; i++)
         fits = fits && list_if_removed(world, sensing->events.items[i].other);

@@ -74,9 +74,11 @@ static void give_id(cobble_world *world, uint32_t slot) {
     if (id == COBBLE_NONE)
         id = (uint32_t)sensing->targets.count++;
     else
-        sensing->header.free_id = sensing->targets.items[id].next;
-    sensing->targets.items[id] = (cobble_target){cobble_slot_handle(&world->bodies, slot),
-                                                 world->bodies.extras[slot].birth, 0, COBBLE_NONE};
+        sensing->header.free_id = sensing->uses.items[id].next;
+    sensing->targets.items[id] =
+        (cobble_target){cobble_slot_handle(&world->bodies, slot), world->bodies.extras[slot].birth};
+    sensing->uses.items[id] = (cobble_target_use){0, COBBLE_NONE};
+    sensing->uses.count = sensing->targets.count;
     sensing->links.items[slot] = (cobble_body_links){id, COBBLE_NONE};
 }
 
@@ -88,7 +90,8 @@ bool cobble_sensing_start(cobble_world *world) {
     if (sensing->started)
         return true;
     if (!COBBLE_RESERVE(world, sensing->links, slots) ||
-        !COBBLE_RESERVE(world, sensing->targets, slots))
+        !COBBLE_RESERVE(world, sensing->targets, slots) ||
+        !COBBLE_RESERVE(world, sensing->uses, slots))
         return false;
     sensing->started = true;
     sensing->rosters_current = false;
@@ -115,6 +118,7 @@ bool cobble_sensing_body_adding(cobble_world *world, uint32_t slot) {
     }
     size_t ids = sensing->targets.count + (sensing->header.free_id == COBBLE_NONE);
     return ids <= COBBLE_MAX_IDS && COBBLE_RESERVE(world, sensing->targets, ids) &&
+           COBBLE_RESERVE(world, sensing->uses, ids) &&
            COBBLE_RESERVE(world, sensing->links, slot + 1);
 }
 
@@ -139,9 +143,9 @@ void cobble_sensing_body_added(cobble_world *world, uint32_t slot) {
 
 /* Puts a removed body's id on the free chain, or on the other if it is still held. */
 static void file_removed_id(cobble_sensing *sensing, uint32_t id) {
-    cobble_target *target = &sensing->targets.items[id];
-    uint32_t *chain = target->holders ? &sensing->header.removed_id : &sensing->header.free_id;
-    target->next = *chain;
+    cobble_target_use *use = &sensing->uses.items[id];
+    uint32_t *chain = use->holders ? &sensing->header.removed_id : &sensing->header.free_id;
+    use->next = *chain;
     *chain = id;
 }
 
@@ -160,7 +164,7 @@ void cobble_targets_release(cobble_sensing *sensing) {
     uint32_t id = sensing->header.removed_id;
     sensing->header.removed_id = COBBLE_NONE;
     while (id != COBBLE_NONE) {
-        uint32_t next = sensing->targets.items[id].next;
+        uint32_t next = sensing->uses.items[id].next;
         file_removed_id(sensing, id);
         id = next;
     }
