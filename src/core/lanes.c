@@ -61,11 +61,75 @@ typedef struct tested_lanes {
 } tested_lanes;
 
 typedef struct lanes_scan {
-    const uint32_t *places, *ids;
+    const uint32_t *places, *ids, *extras;
+    cobble_spot_kind kind;
     tested_lanes *batch, *next;
     uint32_t *found;
     size_t packed, total, room;
+    /* Of the probe in hand. */
+    cobble_lane_circle circle;
+    uint32_t coarse_centre, doubts;
 } lanes_scan;
+
+/* Boxes and discs are tested in plain loops, which compilers vectorise for each instruction set. */
+
+COBBLE_INLINE uint32_t boxes_inside(cobble_lanes_find *find, const uint32_t *places,
+                                    const uint32_t *steps, cobble_lane_circle circle) {
+    uint32_t inside[COBBLE_LANES];
+    COBBLE_NOT_UNROLLED for (size_t i = 0; i < COBBLE_LANES; i++) {
+        int32_t dx = cobble_low_half(circle.centre - places[i]);
+        int32_t dy = cobble_low_half((circle.centre >> 16) - (places[i] >> 16));
+        dx -= cobble_clamp(dx, 0, (int32_t)(steps[i] & 0xFFFF));
+        dy -= cobble_clamp(dy, 0, (int32_t)(steps[i] >> 16));
+        inside[i] = 0U - (dx * dx < circle.limit - dy * dy || circle.limit == INT32_MAX);
+    }
+    return find(inside, UINT32_MAX);
+}
+
+/* Takes in the discs that are too near the edge to tell, and notes them. */
+COBBLE_INLINE uint32_t discs_inside(cobble_lanes_find *find, const uint32_t *places,
+                                    const uint32_t *radii, cobble_lane_circle circle,
+                                    uint32_t *doubts) {
+    uint32_t inside[COBBLE_LANES];
+    uint32_t doubtful[COBBLE_LANES];
+    float radius = cobble_bits_float((uint32_t)circle.limit);
+    COBBLE_NOT_UNROLLED for (size_t i = 0; i < COBBLE_LANES; i++) {
+        float dx = (float)cobble_low_half(circle.centre - places[i]);
+        float dy = (float)cobble_low_half((circle.centre >> 16) - (places[i] >> 16));
+        float reach = radius + cobble_bits_float(radii[i]);
+        float past = dx * dx + dy * dy - reach * reach;
+        float slack = reach * reach * 0x1p-20F;
+        inside[i] = 0U - (past <= slack);
+        doubtful[i] = 0U - (past >= -slack);
+    }
+    uint32_t mask = find(inside, UINT32_MAX);
+    *doubts = mask & find(doubtful, UINT32_MAX);
+    return mask;
+}
+
+/* The mask of the spots from `first` that are inside, of those in the mask `lanes`. */
+COBBLE_INLINE uint32_t test_lanes(cobble_lanes_inside *inside, cobble_lanes_find *find,
+                                  lanes_scan *scan, size_t first, uint32_t lanes) {
+    const uint32_t *places = scan->places + first;
+    const uint32_t *ids = scan->ids + first;
+    cobble_lane_circle circle = scan->circle;
+    if (scan->kind == COBBLE_POINTS)
+        return inside(places, ids, circle) & lanes;
+    const uint32_t *extras = scan->extras + first;
+    if (scan->kind == COBBLE_FAR_POINTS) {
+        /* A circle no wider than a coarse place stays among its neighbours, 2 away when squared. */
+        int32_t limit = circle.limit > 1 << 2 * COBBLE_COARSE_BITS ? INT32_MAX : 2 + 1;
+        cobble_lane_circle coarse = {scan->coarse_centre, limit, circle.skipped};
+        return inside(places, ids, circle) & inside(extras, ids, coarse) & lanes;
+    }
+    lanes &= ~find(ids, circle.skipped);
+    if (scan->kind == COBBLE_BOXES)
+        return boxes_inside(find, places, extras, circle) & lanes;
+    uint32_t doubts;
+    lanes &= discs_inside(find, places, extras, circle, &doubts);
+    scan->doubts |= doubts & lanes;
+    return lanes;
+}
 
 COBBLE_INLINE void pack_batch(cobble_lanes_pack *pack, lanes_scan *scan) {
     if (scan->total + COBBLE_SPARE_LANES <= scan->room) {
@@ -81,13 +145,12 @@ COBBLE_INLINE void pack_batch(cobble_lanes_pack *pack, lanes_scan *scan) {
 }
 
 /* Testing and packing take turns: one straight after the other is a chain too long to overlap. */
-COBBLE_INLINE void test_run(cobble_lanes_inside *inside, cobble_lanes_pack *pack, lanes_scan *scan,
-                            cobble_lane_circle circle, size_t first, size_t end) {
+COBBLE_INLINE void test_run(cobble_lanes_inside *inside, cobble_lanes_pack *pack,
+                            cobble_lanes_find *find, lanes_scan *scan, size_t first, size_t end) {
     for (;; first += COBBLE_LANES) {
-        uint32_t mask = inside(scan->places + first, scan->ids + first, circle);
         bool last = !COBBLE_RARELY(end - first > COBBLE_LANES);
-        if (last)
-            mask &= (1U << (end - first)) - 1;
+        uint32_t mask =
+            test_lanes(inside, find, scan, first, last ? (1U << (end - first)) - 1 : 0xFFFF);
         scan->next->first = (uint32_t)first;
         scan->next++->mask = mask;
         scan->total += cobble_count_bits(mask);
@@ -116,41 +179,58 @@ COBBLE_INLINE void fetch_spots(const cobble_lane_grid *grid, const lanes_windows
 }
 
 COBBLE_INLINE size_t scan_windows(cobble_lanes_inside *inside, cobble_lanes_pack *pack,
-                                  const cobble_lane_grid *grid, const cobble_probes *probes,
-                                  const lanes_windows *windows, lanes_scan scan, uint32_t *ends,
-                                  bool folds) {
+                                  cobble_lanes_find *find, const cobble_lane_grid *grid,
+                                  cobble_probes *probes, const lanes_windows *windows,
+                                  lanes_scan scan, uint32_t *ends, bool folds) {
     const uint32_t *cells = grid->cells;
     for (size_t i = 0, count = probes->count; i < count; i++) {
         if (grid->count > COBBLE_SPOTS_THAT_STAY_CACHED && i + PROBES_FETCHED_AHEAD < count)
             fetch_spots(grid, windows, i + PROBES_FETCHED_AHEAD, folds);
-        cobble_lane_circle circle = {cobble_lane_place(probes->at[0][i], probes->at[1][i]),
-                                     probes->limit[i], probes->skipped[i]};
+        scan.doubts = 0;
+        scan.coarse_centre = cobble_coarse_place(probes->at[0][i], probes->at[1][i]);
+        scan.circle = (cobble_lane_circle){cobble_lane_place(probes->at[0][i], probes->at[1][i]),
+                                           probes->limit[i], probes->skipped[i]};
         uint32_t cell = windows->cell[i];
         uint32_t columns = windows->count[0][i];
         for (uint32_t row = windows->count[1][i]; row;
              row--, cell = cell_below(grid, cell, folds)) {
             uint32_t end = cell + columns;
             if (folds && COBBLE_RARELY(end > grid->fold)) {
-                test_run(inside, pack, &scan, circle, 0, cells[end - grid->fold]);
+                test_run(inside, pack, find, &scan, 0, cells[end - grid->fold]);
                 end = grid->fold;
             }
-            test_run(inside, pack, &scan, circle, cells[cell], cells[end]);
+            test_run(inside, pack, find, &scan, cells[cell], cells[end]);
         }
         ends[i + 1] = (uint32_t)scan.total;
+        if (COBBLE_RARELY(scan.doubts))
+            probes->doubtful[i] = true;
     }
     pack_batch(pack, &scan);
     return scan.total;
 }
 
 COBBLE_INLINE size_t scan_with(cobble_lanes_inside *inside, cobble_lanes_pack *pack,
-                               cobble_lane_grid grid, const cobble_probes *probes, uint32_t *found,
-                               size_t room, uint32_t *ends) {
+                               cobble_lanes_find *find, cobble_lane_grid grid,
+                               cobble_probes *probes, uint32_t *found, size_t room,
+                               uint32_t *ends) {
     lanes_windows windows;
     tested_lanes batch[LANES_IN_A_BATCH];
-    lanes_scan scan = {grid.places, grid.ids, batch, batch, found, ends[0], ends[0], room};
+    lanes_scan scan = {.places = grid.places,
+                       .ids = grid.ids,
+                       .extras = grid.extras,
+                       .kind = COBBLE_POINTS,
+                       .batch = batch,
+                       .next = batch,
+                       .found = found,
+                       .packed = ends[0],
+                       .total = ends[0],
+                       .room = room};
     find_windows(&grid, probes, &windows);
-    return grid.fold ? scan_windows(inside, pack, &grid, probes, &windows, scan, ends, true)
-                     : scan_windows(inside, pack, &grid, probes, &windows, scan, ends, false);
+    /* The commonest case gets a loop of its own. */
+    if (grid.kind == COBBLE_POINTS && !grid.fold)
+        return scan_windows(inside, pack, find, &grid, probes, &windows, scan, ends, false);
+    scan.kind = grid.kind;
+    return scan_windows(inside, pack, find, &grid, probes, &windows, scan, ends, grid.fold != 0);
 }
 
 /* One list before and now. `length` is a constant that covers both. */
@@ -239,9 +319,9 @@ COBBLE_INLINE size_t compare_with(cobble_lanes_equal *equal, cobble_lanes_find *
 
 /* Defines set_scan and set_compare, with the set's operations inlined. */
 #define DEFINE_LANE_LOOPS(set, attributes)                                                         \
-    static attributes size_t set##_scan(const cobble_lane_grid *grid, const cobble_probes *probes, \
+    static attributes size_t set##_scan(const cobble_lane_grid *grid, cobble_probes *probes,       \
                                         uint32_t *found, size_t room, uint32_t *ends) {            \
-        return scan_with(set##_inside, set##_pack, *grid, probes, found, room, ends);              \
+        return scan_with(set##_inside, set##_pack, set##_find, *grid, probes, found, room, ends);  \
     }                                                                                              \
     static attributes size_t set##_compare(cobble_id_lists before, cobble_id_lists now,            \
                                            uint32_t count, cobble_difference *differences) {       \

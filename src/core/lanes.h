@@ -7,9 +7,11 @@
 
 #ifdef __GNUC__
 #define COBBLE_UNROLLED _Pragma("GCC unroll 16")
+#define COBBLE_NOT_UNROLLED _Pragma("GCC unroll 1")
 #define COBBLE_PREFETCH(address) __builtin_prefetch(address)
 #else
 #define COBBLE_UNROLLED
+#define COBBLE_NOT_UNROLLED
 #define COBBLE_PREFETCH(address) ((void)(address))
 #endif
 
@@ -24,12 +26,45 @@ static inline uint32_t cobble_lane_place(int32_t x, int32_t y) {
     return ((uint32_t)x & 0xFFFF) | (uint32_t)y << 16;
 }
 
+/* The low 16 bits as a signed number. */
+static inline int32_t cobble_low_half(uint32_t bits) {
+    return (int16_t)(uint16_t)bits;
+}
+
+/* What a grid's spots are, and so what its `extras` hold. */
+typedef enum cobble_spot_kind {
+    COBBLE_POINTS,     /* none */
+    COBBLE_FAR_POINTS, /* the coarse place, which tells apart spots that have the same place */
+    COBBLE_BOXES,      /* the step from the top-left pixel to the last, in the form of a place */
+    COBBLE_DISCS       /* the radius, as the bits of a float */
+} cobble_spot_kind;
+
+#define COBBLE_COARSE_BITS 14
+
+static inline uint32_t cobble_coarse_place(int32_t x, int32_t y) {
+    return cobble_lane_place((int32_t)((uint32_t)x >> COBBLE_COARSE_BITS),
+                             (int32_t)((uint32_t)y >> COBBLE_COARSE_BITS));
+}
+
+static inline uint32_t cobble_float_bits(float value) {
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+static inline float cobble_bits_float(uint32_t bits) {
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
 /* Spots in the order of their cells, so that each row of cells is one run of them. */
 typedef struct cobble_lane_grid {
-    const uint32_t *places, *ids; /* of the spots */
-    const uint32_t *cells;        /* the index of each one's first spot */
-    int32_t low[2], high[2];      /* the bounds of the spots, both included */
-    float scale[2];               /* cells to a pixel */
+    const uint32_t *places, *ids, *extras; /* of the spots */
+    cobble_spot_kind kind;
+    const uint32_t *cells;   /* the index of each one's first spot */
+    int32_t low[2], high[2]; /* the bounds of the spots, both included */
+    float scale[2];          /* cells to a pixel */
     uint32_t stride;
     /* If not 0, the cells are too many to store, and their numbers are taken modulo this. */
     uint32_t fold;
@@ -56,9 +91,12 @@ static inline uint32_t cobble_grid_cell(const cobble_lane_grid *grid, uint32_t c
 /* Circles to search a grid for. Those up to the next multiple of COBBLE_LANES must be valid too. */
 typedef struct cobble_probes {
     int32_t at[2][COBBLE_MOST_PROBES];
-    int32_t span[COBBLE_MOST_PROBES];     /* no spot inside is farther along an axis */
+    int32_t span[COBBLE_MOST_PROBES]; /* no spot inside is farther along an axis */
+    /* For discs this is the radius, as the bits of a float. */
     int32_t limit[COBBLE_MOST_PROBES];    /* a spot is inside if its squared distance is less */
     uint32_t skipped[COBBLE_MOST_PROBES]; /* an id to leave out */
+    /* The scan sets it if it took in a disc that was too near the edge for floats to tell. */
+    bool doubtful[COBBLE_MOST_PROBES];
     uint32_t count;
 } cobble_probes;
 
@@ -83,7 +121,7 @@ typedef struct cobble_lane_loops {
      * order, given ends[0]. Returns where the last ends. If that leaves no lanes to spare in
      * `room`, the ids are not to be used.
      */
-    size_t (*scan)(const cobble_lane_grid *grid, const cobble_probes *probes, uint32_t *found,
+    size_t (*scan)(const cobble_lane_grid *grid, cobble_probes *probes, uint32_t *found,
                    size_t room, uint32_t *ends);
     /* Writes a difference for each of the lists that may have changed, and returns how many. */
     size_t (*compare)(cobble_id_lists before, cobble_id_lists now, uint32_t count,

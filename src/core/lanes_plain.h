@@ -4,11 +4,6 @@
 
 #include "lanes.h"
 
-/* The low 16 bits as a signed number. */
-static inline int32_t plain_low_half(uint32_t bits) {
-    return (int32_t)((bits & 0xFFFF) ^ 0x8000) - 0x8000;
-}
-
 /* Loops of a fixed length over this table have no branches, so compilers can vectorise them. */
 static const uint32_t plain_bits[COBBLE_LANES] = {1,   2,   4,    8,    16,   32,   64,    128,
                                                   256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
@@ -17,8 +12,8 @@ static inline uint32_t plain_inside(const uint32_t *places, const uint32_t *ids,
                                     cobble_lane_circle circle) {
     uint32_t mask = 0;
     for (uint32_t i = 0; i < COBBLE_LANES; i++) {
-        int32_t dx = plain_low_half(places[i] - circle.centre);
-        int32_t dy = plain_low_half((places[i] >> 16) - (circle.centre >> 16));
+        int32_t dx = cobble_low_half(places[i] - circle.centre);
+        int32_t dy = cobble_low_half((places[i] >> 16) - (circle.centre >> 16));
         uint32_t inside = (dx * dx < circle.limit - dy * dy) & (ids[i] != circle.skipped);
         mask |= plain_bits[i] & (0U - inside);
     }

@@ -38,6 +38,7 @@ static void aim_squad(const cobble_page_check *check, const cobble_squad *squad,
         }
     }
     probes->count = (uint32_t)count;
+    memset(probes->doubtful, false, count);
     for (size_t i = 0; i < count; i++) {
         const cobble_lookout *lookout = &page->lookouts[search->places[i]];
         probes->at[0][i] = positions[lookout->owner].x + offset.x;
@@ -60,15 +61,25 @@ static void aim_squad(const cobble_page_check *check, const cobble_squad *squad,
     memcpy(search->spans, probes->span, count * sizeof *search->spans);
 }
 
-/* Makes the circles take in every spot that the rules could detect. */
-static void widen_probes(squad_search *search, uint32_t reach) {
+/* A limit that takes in whatever is less than span + 1 from a spot of the grid. */
+static int32_t generous_limit(const cobble_spot_grid *grid, uint32_t span) {
+    bool in_range = span + 2 * (uint64_t)grid->reach < COBBLE_LANE_RANGE;
+    if (grid->lanes.kind == COBBLE_DISCS)
+        return (int32_t)cobble_float_bits(in_range ? (float)(span + 1) : 2.0F * COBBLE_LANE_RANGE);
+    span += grid->lanes.kind == COBBLE_BOXES ? 1 : grid->reach + 1;
+    return in_range ? (int32_t)(span * span) : INT32_MAX;
+}
+
+static void fit_probes(squad_search *search, const cobble_spot_grid *grid) {
     cobble_probes *probes = &search->probes;
-    for (size_t i = 0, count = probes->count; i < count; i++) {
-        uint32_t span = search->spans[i] + reach;
+    size_t count = probes->count;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t span = search->spans[i] + grid->reach;
         probes->span[i] = (int32_t)(span < GREATEST_SPAN ? span : GREATEST_SPAN);
-        probes->limit[i] =
-            span < COBBLE_LANE_RANGE ? (int32_t)((span + 1) * (span + 1)) : INT32_MAX;
     }
+    search->exact &= (int32_t)search->greatest_span < grid->exact_span;
+    for (size_t i = 0; i < count && !search->exact; i++)
+        probes->limit[i] = generous_limit(grid, search->spans[i]);
 }
 
 static bool make_room_to_find(const cobble_page_check *check, size_t count) {
@@ -81,9 +92,7 @@ static bool scan_grid(const cobble_page_check *check, squad_search *search,
                       const cobble_spot_grid *grid) {
     cobble_worker *worker = check->worker;
     size_t first_end = (size_t)search->scans++ * search->probes.count;
-    search->exact &= (int32_t)search->greatest_span < grid->exact_span;
-    if (!search->exact)
-        widen_probes(search, grid->reach);
+    fit_probes(search, grid);
     if (!COBBLE_CHECK_ROOM(check, worker->ends, first_end + COBBLE_PAGE_SENSORS + 1))
         return false;
     worker->ends.items[first_end] = (uint32_t)worker->found.count;
@@ -157,7 +166,7 @@ static bool collect_finds(const cobble_page_check *check, const squad_search *se
             count += ends[1] - ends[0];
         }
         scanned -= count;
-        if (!search->exact && (count || instances))
+        if ((!search->exact || search->probes.doubtful[i]) && (count || instances))
             count = detect_exactly(check, place, ids, count);
         finds->first[place] = (uint32_t)worker->found.count;
         finds->count[place] = count;
@@ -176,7 +185,7 @@ static bool search_squad(const cobble_page_check *check, const cobble_squad *squ
     search.rules = cobble_rules_of(sensing, leader);
     search.outset = leader->outset;
     search.greatest_span = squad->greatest_span;
-    search.exact = search.rules->only_circle;
+    search.exact = search.rules->only_range;
     search.scans = 0;
     aim_squad(check, squad, &search);
     for (uint32_t i = 0; i < search.rules->types; i++) {
@@ -186,7 +195,8 @@ static bool search_squad(const cobble_page_check *check, const cobble_squad *squ
             if (!scan_grid(check, &search, &sensing->grids.all.items[channel->first_grid + j]))
                 return false;
     }
-    if (!search.exact || search.scans != 1)
+    if (!search.exact || search.scans != 1 ||
+        memchr(search.probes.doubtful, true, search.probes.count))
         return collect_finds(check, &search, finds);
     const uint32_t *ends = check->worker->ends.items;
     finds->in_order = search.probes.count == check->count;

@@ -121,10 +121,6 @@ static bool passed_through(const cobble_world *world, const cobble_viewer *viewe
                      motion_after(other, moment)));
 }
 
-static bool uses_masks(const cobble_rules *rules) {
-    return rules->precise_collision_masks && rules->kind == COBBLE_COLLISION_RADAR;
-}
-
 /*
  * Unless `thorough`, it leaves out masks, sight and sweeps, and then does not branch on what it
  * finds.
@@ -147,7 +143,9 @@ COBBLE_INLINE uint32_t judge(const cobble_world *world, const cobble_viewer *vie
         uint8_t held = favours_held ? stamps[id] : 0;
         double reach = kind == COBBLE_SENSOR ? radii[held] + profile.radius : radii[held];
         const cobble_shape *mask =
-            thorough && uses_masks(rules) ? world->bodies.extras[slot].mask : NULL;
+            thorough && cobble_rules_use_masks(rules) ? world->bodies.extras[slot].mask : NULL;
+        if (!thorough && kind == COBBLE_COLLISION_RADAR && rules->precise_collision_masks)
+            COBBLE_PREFETCH(world->bodies.extras[slot].mask);
         bool found = in_range(rules, kind, viewer->centre, &profile, mask, reach);
         if (thorough && rules->line_of_sight && found)
             found = in_sight(world, viewer, slot, profile.point, still, still);
@@ -171,7 +169,7 @@ uint32_t cobble_detect(const cobble_world *world, const cobble_viewer *viewer, u
         count = judge(world, viewer, COBBLE_SENSOR, false, ids, count, stamps);
     else
         count = judge(world, viewer, COBBLE_COLLISION_RADAR, false, ids, count, stamps);
-    if (rules->line_of_sight || uses_masks(rules))
+    if (rules->line_of_sight || cobble_rules_use_masks(rules))
         count = judge(world, viewer, kind, true, ids, count, stamps);
     return count;
 }

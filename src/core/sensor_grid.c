@@ -115,6 +115,7 @@ static bool fill_grid(cobble_world *world, cobble_spot_grid *grid, cobble_blip *
         return false;
     uint32_t *places = grid->spots.items;
     uint32_t *ids = places + count + COBBLE_LANES;
+    grid->lanes.kind = COBBLE_POINTS;
     grid->lanes.places = places;
     grid->lanes.ids = ids;
     memset(places + count, 0, COBBLE_LANES * sizeof *places);
@@ -158,10 +159,8 @@ static uint32_t bring_forward(cobble_blip *blips, uint32_t count, double reach) 
 }
 
 bool cobble_grids_build(cobble_world *world, cobble_spot_grids *grids, cobble_demand demand) {
-    uint32_t mean_bits = (uint32_t)(demand.radius_bits / demand.sensors);
-    float mean;
-    memcpy(&mean, &mean_bits, sizeof mean);
-    double radius = mean - 1; /* near the geometric mean, which a few giants hardly move */
+    /* Near the geometric mean, which a few giants hardly move. */
+    double radius = cobble_bits_float((uint32_t)(demand.radius_bits / demand.sensors)) - 1;
 
     cobble_blip *blips = grids->blips.items;
     uint32_t left = (uint32_t)grids->blips.count;
@@ -190,6 +189,7 @@ void cobble_grids_destroy(cobble_world *world, cobble_spot_grids *grids) {
     for (size_t i = 0; i < grids->all.count; i++) {
         COBBLE_RELEASE(world, grids->all.items[i].cells);
         COBBLE_RELEASE(world, grids->all.items[i].spots);
+        COBBLE_RELEASE(world, grids->all.items[i].extras);
     }
     COBBLE_RELEASE(world, grids->all);
     COBBLE_RELEASE(world, grids->blips);

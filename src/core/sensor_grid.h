@@ -23,10 +23,7 @@ typedef struct cobble_demand {
 } cobble_demand;
 
 static inline uint32_t cobble_radius_bits(uint32_t radius) {
-    float rounded = (float)radius + 1;
-    uint32_t bits;
-    memcpy(&bits, &rounded, sizeof bits);
-    return bits;
+    return cobble_float_bits((float)radius + 1);
 }
 
 typedef struct cobble_spot_grid {
@@ -36,6 +33,7 @@ typedef struct cobble_spot_grid {
     int32_t exact_span;
     COBBLE_ARRAY(uint32_t) cells;
     COBBLE_ARRAY(uint32_t) spots; /* their places, and then their ids */
+    COBBLE_ARRAY(uint32_t) extras;
 } cobble_spot_grid;
 
 typedef struct cobble_spot_grids {

@@ -124,6 +124,40 @@ static cobble_type next_descendant(const cobble_world *world, cobble_type root, 
     return type == root ? 0 : rosters[type].next_sibling;
 }
 
+/* Gives the lanes what they need to test the spots exactly, unless they are of sweeps. */
+static bool describe_spots(cobble_world *world, const cobble_channel *channel,
+                           cobble_spot_grid *grid) {
+    cobble_sensor_kind kind = (cobble_sensor_kind)channel->rules->kind;
+    cobble_lane_grid *lanes = &grid->lanes;
+    if (channel->outset != COBBLE_NONE || (kind == COBBLE_RADAR && !lanes->fold))
+        return true;
+    if (!COBBLE_RESERVE_SPARE(world, grid->extras, (size_t)lanes->count + COBBLE_LANES))
+        return false;
+    uint32_t *extras = grid->extras.items;
+    memset(extras + lanes->count, 0, COBBLE_LANES * sizeof *extras);
+    for (size_t i = 0; i < lanes->count; i++) {
+        uint32_t slot = world->sensing->targets.items[lanes->ids[i]].body.index;
+        cobble_profile profile;
+        if (!cobble_profile_of(world, channel->rules, kind, slot, &profile))
+            continue;
+        const int32_t *low = profile.pixels.low, *high = profile.pixels.high;
+        grid->spots.items[i] = cobble_lane_place(low[0], low[1]);
+        extras[i] = kind == COBBLE_RADAR ? cobble_coarse_place(low[0], low[1])
+                    : kind == COBBLE_SENSOR
+                        ? cobble_float_bits((float)profile.radius)
+                        : cobble_lane_place(high[0] - 1 - low[0], high[1] - 1 - low[1]);
+    }
+    lanes->extras = extras;
+    lanes->kind = kind == COBBLE_RADAR    ? COBBLE_FAR_POINTS
+                  : kind == COBBLE_SENSOR ? COBBLE_DISCS
+                                          : COBBLE_BOXES;
+    grid->exact_span -= 2 * (int32_t)cobble_smaller(grid->reach, COBBLE_LANE_RANGE);
+    /* Across the whole world, even coarse places are out of the lanes' range. */
+    if (kind == COBBLE_RADAR && lanes->high[0] - lanes->low[0] < COBBLE_MAX_COORDINATE)
+        grid->exact_span = (1 << COBBLE_COARSE_BITS) - 1;
+    return true;
+}
+
 static bool build_channel(cobble_world *world, cobble_channel *channel) {
     cobble_sensing *sensing = world->sensing;
     sensing->grids.blips.count = 0;
@@ -134,6 +168,9 @@ static bool build_channel(cobble_world *world, cobble_channel *channel) {
     if (!cobble_grids_build(world, &sensing->grids, channel->demand))
         return false;
     channel->grid_count = sensing->grids.used - channel->first_grid;
+    for (uint32_t i = channel->first_grid; i < sensing->grids.used; i++)
+        if (!describe_spots(world, channel, &sensing->grids.all.items[i]))
+            return false;
     return true;
 }
 

@@ -158,7 +158,9 @@ bool cobble_report_page(const cobble_page_check *check) {
     const cobble_id_lists before = {check->before->ids.items, check->before->id_at};
     const cobble_id_lists now = {check->after->ids.items, check->after->id_at};
     cobble_difference differences[COBBLE_PAGE_SENSORS];
-    size_t count = check->sensing->lanes.compare(before, now, check->count, differences);
+    size_t count = check->before->ids.count || check->after->ids.count
+                       ? check->sensing->lanes.compare(before, now, check->count, differences)
+                       : 0;
     check->page->changes.count = check->page->distances.count = 0;
     /* So that the odd busy step does not allocate long after the rest has settled. */
     if (!COBBLE_CHECK_ROOM(check, check->page->changes, 3 * (size_t)check->count))

@@ -131,9 +131,9 @@ static void draft_fields(cobble_rules *rules, cobble_sensor_kind kind,
     rules->field_of_view = settings->field_of_view + 0.0;
     rules->direction = (cobble_vector){settings->direction.x + 0.0, settings->direction.y + 0.0};
     draft_cone(rules);
-    rules->only_circle = kind == COBBLE_RADAR && !rules->swept && !rules->has_cone &&
-                         !rules->line_of_sight && rules->leave_margin == 0 &&
-                         !settings->target_instance_count;
+    rules->only_range = !cobble_rules_use_masks(rules) && !rules->swept && !rules->has_cone &&
+                        !rules->line_of_sight && rules->leave_margin == 0 &&
+                        !settings->target_instance_count;
 }
 
 /* Sorts the book's `order` and drops repeated keys. It has the room for that. */

@@ -18,7 +18,7 @@ typedef struct cobble_rules {
     bool is_enabled, exclude_myself, precise_collision_masks, order_instances, swept;
     bool step_events, distances;
     bool has_cone;
-    bool only_circle; /* a radar that needs no test but the distance to its types */
+    bool only_range; /* it needs no test but the distance to bodies of its types */
     cobble_layers line_of_sight;
     double leave_margin, field_of_view;
     cobble_vector direction;
@@ -65,6 +65,10 @@ static inline const char *cobble_rules_name(const cobble_rules *rules) {
 static inline bool cobble_rules_share_name(const cobble_rules *a, const cobble_rules *b) {
     return a == b ||
            (a->name_hash == b->name_hash && !strcmp(cobble_rules_name(a), cobble_rules_name(b)));
+}
+
+static inline bool cobble_rules_use_masks(const cobble_rules *rules) {
+    return rules->kind == COBBLE_COLLISION_RADAR && rules->precise_collision_masks;
 }
 
 static inline bool cobble_rules_admit_owner(const cobble_rules *rules) {

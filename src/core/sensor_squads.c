@@ -3,7 +3,7 @@
 
 static bool search_alike(const cobble_rules *a, const cobble_rules *b) {
     bool same = (a->kind == b->kind) & (a->types == b->types) & (a->interval == b->interval) &
-                (a->is_enabled == b->is_enabled) & (a->only_circle == b->only_circle) &
+                (a->is_enabled == b->is_enabled) & (a->only_range == b->only_range) &
                 (a->offset.x == b->offset.x) & (a->offset.y == b->offset.y);
     for (uint32_t i = 0; same && i < a->types; i++)
         same = cobble_rules_types(a)[i] == cobble_rules_types(b)[i];

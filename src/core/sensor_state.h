@@ -23,7 +23,7 @@ typedef struct cobble_sensor_slot {
     uint32_t generation; /* odd while the sensor is alive */
     uint32_t rules;      /* where they start in the rule book; COBBLE_NONE in a free slot */
     double radius;
-    int32_t lane_limit; /* the squared radius rounded up, if it is within the lanes' range */
+    int32_t lane_limit; /* the radius as a probe's limit, if it is within the lanes' range */
     uint32_t outset;    /* of an enabled swept sensor */
     uint64_t created;   /* the count of steps at that time */
     /* Chains the owner's sensors. `next` also chains the removed ones, and the free slots. */

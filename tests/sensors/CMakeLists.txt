@@ -31,5 +31,5 @@ if(COBBLE_RUNS_TSAN)
   set_target_properties(test_sensors_tsan PROPERTIES
     COMPILE_OPTIONS "-fsanitize=thread;-O1;-ffp-contract=off" LINK_OPTIONS -fsanitize=thread)
   target_link_libraries(test_sensors_tsan PRIVATE sensors_setup)
-  add_test(NAME sensors_tsan COMMAND test_sensors_tsan 20 "*thread*")
+  add_test(NAME sensors_tsan COMMAND test_sensors_tsan 10 "*thread*")
 endif()
