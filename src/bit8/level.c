@@ -59,7 +59,8 @@ bool bit8_level_load(const char *folder, bool walled, bit8_watcher watcher, cobb
                    project.cells ? "nothing in world.b8map blocks; list a sheet's solid cells in "
                                    "bit8.assets.toml, as in solid = [1, 2]"
                                  : "the project has no world.b8map");
-    bool created = has_solid_cell(&project) && create_level(&project, walled, level, error);
+    bool created =
+        project.cells && has_solid_cell(&project) && create_level(&project, walled, level, error);
     bit8_project_free(&project);
     return created;
 }

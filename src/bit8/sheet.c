@@ -13,7 +13,7 @@ static uint8_t nearest_colour(const uint8_t rgba[4]) {
         return 0;
     uint8_t best = 0;
     int least = INT_MAX;
-    for (uint8_t colour = 1; colour < BIT8_COLOURS; colour++) {
+    for (int colour = 1; colour < BIT8_COLOURS; colour++) {
         int distance = 0;
         for (int channel = 0; channel < 3; channel++) {
             int difference =
@@ -22,7 +22,7 @@ static uint8_t nearest_colour(const uint8_t rgba[4]) {
         }
         if (distance < least) {
             least = distance;
-            best = colour;
+            best = (uint8_t)colour;
         }
     }
     return best;

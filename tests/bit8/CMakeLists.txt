@@ -10,3 +10,4 @@ target_compile_definitions(bit8_fixture PUBLIC _XOPEN_SOURCE=700 SOURCE_DIR="${P
                                                COBBLE="$<TARGET_FILE:cobble_cli>")
 add_dependencies(bit8_fixture cobble_cli)
 cobble_add_tests(bit8_fixture)
+set_tests_properties(bit8_window PROPERTIES SKIP_RETURN_CODE 77)
