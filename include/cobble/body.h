@@ -31,7 +31,7 @@ typedef struct cobble_body_state {
     int32_t width, height;
     cobble_point offset;
     cobble_vector remainder; /**< The fraction of a pixel that it has yet to move. */
-    cobble_point motion;     /**< How far its last move, push or ride took it. */
+    cobble_point motion;     /**< How far its last move, push or ride took it; 0 once placed. */
     bool has_mask;
     cobble_body_settings settings; /**< COBBLE_NO_LAYER stands for none, in both sets. */
 } cobble_body_state;

@@ -66,7 +66,8 @@ typedef struct cobble_move_report {
     cobble_hit hit_x, hit_y; /**< What stopped each axis. */
     /**
      * Each tile and body whose pixels the collider newly covered, once, earliest first. In one
-     * step, tiles come by row, column and id, and then bodies, oldest first.
+     * step, tiles come by row, column and id, and then bodies, oldest first. A body with no
+     * collider counts by its position.
      */
     cobble_hit_list passed;
 } cobble_move_report;

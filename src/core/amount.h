@@ -34,6 +34,10 @@ static inline int32_t cobble_unless_zero(int32_t test, int32_t value) {
     return value & -(test != 0);
 }
 
+static inline int32_t cobble_cell_in(const cobble_map_axis *axis, int32_t pixel) {
+    return cobble_cell_of(axis, pixel);
+}
+
 static inline double cobble_real(int32_t whole) {
     return whole;
 }

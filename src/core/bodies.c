@@ -67,8 +67,7 @@ static void replace_mask(cobble_world *world, uint32_t slot, cobble_shape *mask)
 }
 
 static uint8_t flags_of(const cobble_world *world, const cobble_body_traits *traits) {
-    bool is_small = traits->size[0] && world->planes.allows_glides &&
-                    !(traits->blocked_by & (traits->blocked_by - 1));
+    bool is_small = traits->size[0] && world->planes.allows_glides;
     for (int axis = 0; axis < 2; axis++) {
         const cobble_map_axis *map = &world->planes.axes[axis];
         is_small =

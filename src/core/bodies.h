@@ -22,8 +22,8 @@ enum {
     COBBLE_TOP_DOWN = 1,
     /* What follows is worked out from the other traits, to pick a move's fast path. */
     COBBLE_FOLLOWS_GROUND = 2, /* X moves may climb or snap even where no step is refused */
-    /* It spans two lines of cells at most, one layer blocks it, and on the map it is far from
-     * the limit of coordinates. */
+    /* It spans two lines of cells at most, and on the map it is far from the limit of coordinates.
+     */
     COBBLE_SMALL = 4
 };
 

@@ -46,7 +46,7 @@ typedef struct crowd_group {
     crowd_outcome outcomes[2];
     crowd_ints front, cell; /* on the axis in hand */
     crowd_ints unfit;       /* lanes that must take a single move */
-    bool glide_freely;      /* all of them */
+
 } crowd_group;
 
 CROWD_INLINE void load_group(const cobble_world *world, const cobble_body *bodies,
@@ -74,6 +74,9 @@ CROWD_INLINE void load_group(const cobble_world *world, const cobble_body *bodie
     crowd_ints own_layers = crowd_unless_zero(collider[2], settings[1] & (int32_t)planes->layers);
     crowd_ints unfit =
         (own_layers != (int32_t)layers) | (crowd_nears_limit(state[0], state[1]) != 0);
+    /* As cobble_glides_freely, while bodies on no layer are not indexed. */
+    unfit |= (((settings[3] & 0xFF) ^ COBBLE_UNLAYERED) | (settings[2] & 0xFFFFFF) |
+              (settings[1] & (int32_t)(uint32_t)world->index.occupied)) != 0;
     crowd_span box[2];
     EACH_AXIS(axis) {
         box[axis] = (crowd_span){state[axis] + collider[axis] - planes->axes[axis].origin,
@@ -89,11 +92,6 @@ CROWD_INLINE void load_group(const cobble_world *world, const cobble_body *bodie
         group->strides[axis] = crowd_stride_of(subpixels[axis] & ~unfit, state[2 + axis]);
     }
     group->unfit = unfit;
-
-    group->glide_freely =
-        !world->index.has_unlayered &&
-        !crowd_any(((settings[3] & 0xFF) ^ COBBLE_UNLAYERED) | (settings[2] & 0xFFFFFF) |
-                   (settings[1] & (int32_t)(uint32_t)world->index.occupied));
 }
 
 CROWD_INLINE void store_group(cobble_bodies store, const cobble_body *bodies,
@@ -130,11 +128,9 @@ static void finish_each_lane(cobble_world *world, const cobble_body *bodies,
         }
         if (group->unfit[lane] | outcomes[0].doubt | outcomes[1].doubt)
             cobble_body_move(world, bodies[lane], amounts[lane].x, amounts[lane].y, result);
-        else if (group->glide_freely)
+        else
             cobble_record_move(&world->bodies, bodies[lane].index, outcomes[0], outcomes[1],
                                result);
-        else
-            cobble_finish_glide(world, bodies[lane].index, amounts[lane], outcomes, result);
     }
 }
 
@@ -203,8 +199,7 @@ static CROWD_TARGET void move_groups(cobble_world *world, const cobble_body *bod
         glide_groups(&world->planes, layers, axis, groups, count);
     }
     for (const crowd_group *group = groups; group < groups + count; group++) {
-        if (group->glide_freely &&
-            !crowd_any(group->unfit | group->outcomes[0].doubt | group->outcomes[1].doubt))
+        if (!crowd_any(group->unfit | group->outcomes[0].doubt | group->outcomes[1].doubt))
             store_group(world->bodies, bodies, group, results);
         else
             finish_each_lane(world, bodies, amounts, group, results);
@@ -222,7 +217,9 @@ static size_t move_in_lanes(cobble_world *world, const cobble_body *bodies,
         size_t groups = (count - done) / CROWD_LANES;
         groups = groups < CROWD_GROUPS ? groups : CROWD_GROUPS;
         cobble_move *part = results ? results + done : NULL;
-        if (has_repeats(world->bodies.motions, bodies + done, (int32_t)groups * CROWD_LANES))
+        if (world->index.has_unlayered ||
+            !cobble_glides_freely(world, &world->bodies.traits[bodies[done].index]) ||
+            has_repeats(world->bodies.motions, bodies + done, (int32_t)groups * CROWD_LANES))
             move_one_by_one(world, bodies + done, amounts + done, groups * CROWD_LANES, part);
         else
             move_groups(world, bodies + done, amounts + done, groups, part);

@@ -32,8 +32,22 @@ CROWD_INLINE uint32_t crowd_signs(crowd_ints lanes) {
     return (uint32_t)_mm256_movemask_ps((__m256)lanes);
 }
 
+CROWD_INLINE __m256i crowd_gather_pair(const uint8_t *bytes, uint64_t offsets) {
+    int32_t even, odd;
+    memcpy(&even, bytes + (uint32_t)offsets, sizeof even);
+    memcpy(&odd, bytes + (offsets >> 32), sizeof odd);
+    return _mm256_blend_epi32(_mm256_set1_epi32(even), _mm256_set1_epi32(odd), 0xAA);
+}
+
+/* Loads and blends beat the gather instruction, which is microcode on many processors. */
 CROWD_INLINE crowd_ints crowd_gather(const uint8_t *bytes, crowd_ints at) {
-    return (crowd_ints)_mm256_i32gather_epi32((const void *)bytes, (__m256i)at, 1);
+    typedef uint64_t offset_pairs __attribute__((vector_size(32)));
+    offset_pairs pairs = (offset_pairs)at;
+    __m256i low = _mm256_blend_epi32(crowd_gather_pair(bytes, pairs[0]),
+                                     crowd_gather_pair(bytes, pairs[1]), 0xCC);
+    __m256i high = _mm256_blend_epi32(crowd_gather_pair(bytes, pairs[2]),
+                                      crowd_gather_pair(bytes, pairs[3]), 0xCC);
+    return (crowd_ints)_mm256_blend_epi32(low, high, 0xF0);
 }
 
 /* Turns rows of four numbers into columns. Each half of the vectors is done by itself. */

@@ -35,6 +35,16 @@ CROWD_INLINE crowd_ints crowd_cell_of(const cobble_map_axis *axis, crowd_ints pi
     return crowd_whole((crowd_real(pixel) + 0.5F) * axis->inverse);
 }
 
+/* One axis of the map or the other, lane by lane. */
+typedef struct crowd_map_axis {
+    crowd_ints side, cells;
+    crowd_reals inverse;
+} crowd_map_axis;
+
+CROWD_INLINE crowd_ints crowd_cell_in(const crowd_map_axis *axis, crowd_ints pixel) {
+    return crowd_whole((crowd_real(pixel) + 0.5F) * axis->inverse);
+}
+
 /* A lane holds 13 cells after the shift. The lowest bit's number is its exponent as a float. */
 CROWD_INLINE crowd_ints crowd_first_filled(crowd_ints window) {
     window |= COBBLE_CELL_SHAPED << 26;

@@ -1,6 +1,6 @@
 #include "glide.h"
 
-#include "quad.h"
+#include "lanes.h"
 #include "walk.h"
 
 /* The bytes from that cell's on, merged over the layers and over the lines that the span covers. */
@@ -61,28 +61,49 @@ static bool may_detour(const cobble_world *world, uint32_t slot, cobble_vector a
                               backward) < COBBLE_FACING(outcomes[0].by, backward);
 }
 
-cobble_status cobble_finish_glide(cobble_world *world, uint32_t slot, cobble_vector amount,
-                                  const cobble_outcome outcomes[2], cobble_move *result) {
-    const cobble_body_traits *traits = &world->bodies.traits[slot];
+/* Shortens plain steps that bodies refuse. False if the tiles must then be asked again. */
+static bool stop_at_bodies(const cobble_world *world, uint32_t slot, cobble_vector amount,
+                           const uint32_t *neighbours, int count, bool has_no_tiles,
+                           cobble_outcome outcomes[2]) {
     cobble_rect box = cobble_slot_collider(&world->bodies, slot);
-    /* One pixel further, for a remainder that leans on something. */
-    cobble_rect area = cobble_rect_around(
-        box, cobble_rect_shifted(box, outcomes[0].by + (amount.x > 0) - (amount.x < 0),
-                                 outcomes[1].by + (amount.y > 0) - (amount.y < 0)));
-    if ((traits->flags & COBBLE_FOLLOWS_GROUND))
-        area = cobble_rect_grown(area, 0, traits->climb + 1);
-    if (may_detour(world, slot, amount, outcomes) ||
-        !cobble_no_body_in(world, traits->blocked_by, slot, area))
+    COBBLE_UNROLLED for (int axis = 0; axis < 2; axis++) {
+        cobble_stride stride =
+            cobble_stride_of((int32_t)cobble_subpixels(axis ? amount.y : amount.x),
+                             world->bodies.motions[slot].remainder[axis]);
+        int32_t by = outcomes[axis].by;
+        int32_t free = outcomes[axis].hit ? COBBLE_FACING(by, stride.backward) : stride.reach;
+        for (int i = 0; i < count; i++) {
+            cobble_blocker body = cobble_body_blocker(world, neighbours[i]);
+            if (world->bodies.traits[body.id].size[0])
+                free = cobble_steps_before(&body, &box, cobble_stride_way(stride, axis), free);
+        }
+        outcomes[axis] = cobble_outcome_of(stride, free);
+        if (axis == COBBLE_X && outcomes[axis].by != by && !has_no_tiles)
+            return false;
+        box = cobble_rect_shifted(box, outcomes[axis].by, 0);
+    }
+    return true;
+}
+
+COBBLE_NOINLINE cobble_status cobble_finish_glide(cobble_world *world, uint32_t slot,
+                                                  cobble_vector amount, const cobble_rect *area,
+                                                  bool has_no_tiles, cobble_outcome outcomes[2],
+                                                  cobble_move *result) {
+    const cobble_body_traits *traits = &world->bodies.traits[slot];
+    uint32_t neighbours[COBBLE_FEW_NEIGHBOURS];
+    int count =
+        traits->size[0] && (traits->blocked_by & world->index.occupied)
+            ? cobble_index_neighbours(&world->index, traits->blocked_by, slot, area, neighbours)
+            : 0;
+    bool has_detours = traits->climb | traits->snap | traits->nudge;
+    if (has_detours ? count || may_detour(world, slot, amount, outcomes)
+                    : count == COBBLE_FEW_NEIGHBOURS ||
+                          (count && !stop_at_bodies(world, slot, amount, neighbours, count,
+                                                    has_no_tiles, outcomes)))
         return cobble_move_by_rules(world, slot, amount, NULL, NULL, result);
     cobble_record_move(&world->bodies, slot, outcomes[0], outcomes[1], result);
     cobble_index_follow(world, slot);
     return COBBLE_OK;
-}
-
-static COBBLE_NOINLINE cobble_status move_slowly(cobble_world *world, cobble_body body, double dx,
-                                                 double dy, cobble_move *result) {
-    COBBLE_TRY(cobble_check_move(world, body, dx, dy));
-    return cobble_move_by_rules(world, body.index, (cobble_vector){dx, dy}, NULL, NULL, result);
 }
 
 /* Subpixels, if they are few enough to glide. NaN gives a huge number. */
@@ -112,9 +133,6 @@ static bool is_far_from_map(const cobble_planes *planes, cobble_span x, cobble_s
            y.low > planes->axes[1].extent + far;
 }
 
-static cobble_status glide_any_body(cobble_world *world, cobble_body body, double dx, double dy,
-                                    cobble_move *result);
-
 /* is_small is a constant: it lets the compiler drop the loops and checks that such a body passes.
  */
 COBBLE_INLINE cobble_status glide_body(cobble_world *world, cobble_body body, double dx, double dy,
@@ -130,109 +148,39 @@ COBBLE_INLINE cobble_status glide_body(cobble_world *world, cobble_body body, do
     if (!is_small && !world->def.walled && is_far_from_map(planes, x, y))
         layers = 0;
     if (is_small && COBBLE_RARELY(cobble_margin_on_map(planes->axes, x, y) < 0))
-        return glide_any_body(world, body, dx, dy, result);
+        return cobble_glide_any(world, body, dx, dy, result);
     if (COBBLE_RARELY(!read_short_amounts(dx, dy, amounts) ||
                       (!is_small && layers && cobble_margin_on_map(planes->axes, x, y) < 0) ||
                       (!is_small && (!planes->allows_glides || cobble_nears_limit(at.x, at.y)))))
-        return move_slowly(world, body, dx, dy, result);
+        return cobble_move_slowly(world, body, dx, dy, result);
     cobble_outcome across = glide_axis(planes, layers, COBBLE_X, x, y,
                                        cobble_stride_of(amounts[0], remainder[0]), is_small);
     if (COBBLE_RARELY(across.doubt))
-        return move_slowly(world, body, dx, dy, result);
+        return cobble_move_slowly(world, body, dx, dy, result);
     x.low += across.by;
     cobble_outcome down = glide_axis(planes, layers, COBBLE_Y, y, x,
                                      cobble_stride_of(amounts[1], remainder[1]), is_small);
     if (COBBLE_RARELY(down.doubt))
-        return move_slowly(world, body, dx, dy, result);
-    if (!cobble_glides_freely(world, traits))
-        return cobble_finish_glide(world, body.index, (cobble_vector){dx, dy},
-                                   (const cobble_outcome[2]){across, down}, result);
+        return cobble_move_slowly(world, body, dx, dy, result);
+    if (!cobble_glides_freely(world, traits)) {
+        cobble_rect box = cobble_slot_collider(&world->bodies, body.index);
+        /* One pixel further, for a remainder that leans on something, and for the floor. */
+        cobble_rect area =
+            cobble_rect_grown(cobble_rect_around(box, cobble_rect_shifted(box, across.by, down.by)),
+                              1, 1 + traits->climb);
+        return cobble_finish_glide(world, body.index, (cobble_vector){dx, dy}, &area, !layers,
+                                   (cobble_outcome[2]){across, down}, result);
+    }
     cobble_record_move(&world->bodies, body.index, across, down, result);
     return COBBLE_OK;
 }
 
-static COBBLE_NOINLINE cobble_status glide_small_body(cobble_world *world, cobble_body body,
-                                                      double dx, double dy, cobble_move *result) {
+COBBLE_NOINLINE cobble_status cobble_glide_small(cobble_world *world, cobble_body body, double dx,
+                                                 double dy, cobble_move *result) {
     return glide_body(world, body, dx, dy, result, true);
 }
 
-static COBBLE_NOINLINE cobble_status glide_any_body(cobble_world *world, cobble_body body,
-                                                    double dx, double dy, cobble_move *result) {
+COBBLE_NOINLINE cobble_status cobble_glide_any(cobble_world *world, cobble_body body, double dx,
+                                               double dy, cobble_move *result) {
     return glide_body(world, body, dx, dy, result, false);
-}
-
-#ifdef COBBLE_HAS_QUADS
-
-/* Up to this many pixels, a move is more likely than not to stay clear of all tiles. */
-enum { LONGEST_DRIFT = 8 };
-
-typedef double drift_doubles __attribute__((vector_size(16)));
-
-COBBLE_INLINE bool rows_are_empty(const cobble_planes *planes, uint32_t layer, cobble_quad pixels) {
-    const cobble_map_axis *x = &planes->axes[0], *y = &planes->axes[1];
-    int32_t left = cobble_cell_of(x, pixels[0]), right = cobble_cell_of(x, pixels[2]);
-    int32_t top = cobble_cell_of(y, pixels[1]), bottom = cobble_cell_of(y, pixels[3]);
-    const uint8_t *bytes = planes->bits[cobble_lowest_bit(layer)][COBBLE_X] + (left >> 2);
-    size_t stride = (size_t)x->line_bytes;
-    uint64_t window = cobble_load_bits(bytes + (size_t)top * stride) |
-                      cobble_load_bits(bytes + (size_t)((top + bottom) >> 1) * stride) |
-                      cobble_load_bits(bytes + (size_t)bottom * stride);
-    return bottom - top <= 2 && !(window >> (left & 3) * 2 << (62 - 2 * (right - left)));
-}
-
-/*
- * Most short moves cover only empty cells. That is cheaper to prove than a glide is to make, with
- * the four edges of the area in one vector, and then both axes simply take their whole steps.
- */
-COBBLE_INLINE cobble_status drift(cobble_world *world, cobble_body body, double dx, double dy,
-                                  cobble_move *result) {
-    const cobble_planes *planes = &world->planes;
-    const cobble_body_traits *traits = &world->bodies.traits[body.index];
-    cobble_point *position = &world->bodies.positions[body.index];
-    cobble_body_motion *motion = &world->bodies.motions[body.index];
-    const cobble_quad is_high = {0, 0, -1, -1};
-    cobble_quad sums = (cobble_quad)((drift_doubles){dx, dy} + COBBLE_ROUNDING_ADDEND);
-    cobble_quad amount = {sums[0], sums[2], sums[0], sums[2]};
-    cobble_quad total = amount + cobble_load_pairs(motion->remainder, motion->remainder);
-    cobble_quad by = total / COBBLE_SUBPIXELS, at = cobble_load_pairs(position, position);
-    /* One pixel further than the steps, for a remainder that leans on something. */
-    cobble_quad reach = (by + (cobble_quad){-1, -1, 1, 1}) & ((amount >> 31) ^ is_high);
-    cobble_quad area = at + cobble_load_pairs(traits->offset, traits->offset) +
-                       (cobble_load_quad(traits) & is_high) + reach;
-    cobble_quad pixels = area - cobble_load_quad(planes->corner);
-    cobble_words margins = (cobble_words)(pixels | (cobble_load_quad(planes->last) - pixels));
-    if (COBBLE_RARELY((margins[0] | margins[1]) & 0x8000000080000000U ||
-                      !rows_are_empty(planes, traits->blocked_by, pixels)))
-        return glide_small_body(world, body, dx, dy, result);
-
-    cobble_quad rest = total - by * COBBLE_SUBPIXELS, end = at + by;
-    if (!cobble_ignores_bodies(world, traits))
-        return cobble_finish_glide(
-            world, body.index, (cobble_vector){dx, dy},
-            (const cobble_outcome[2]){{by[0], rest[0], 0, 0}, {by[1], rest[1], 0, 0}}, result);
-    memcpy(motion, &(cobble_words){((cobble_words)rest)[0], ((cobble_words)by)[0]}, sizeof *motion);
-    memcpy(position, &end, sizeof *position);
-    if (result) {
-        memcpy(result, &end, sizeof *position);
-        result->hit_x = result->hit_y = false;
-    }
-    return COBBLE_OK;
-}
-
-#endif
-
-cobble_status cobble_body_move(cobble_world *world, cobble_body body, double dx, double dy,
-                               cobble_move *result) {
-    if (COBBLE_RARELY(world->busy || !cobble_bodies_hold(&world->bodies, body)))
-        return move_slowly(world, body, dx, dy, result);
-    const cobble_body_traits *traits = &world->bodies.traits[body.index];
-    if (COBBLE_RARELY(!(traits->flags & COBBLE_SMALL) ||
-                      !(traits->blocked_by & world->planes.layers)))
-        return glide_any_body(world, body, dx, dy, result);
-#ifdef COBBLE_HAS_QUADS
-    if (!(traits->flags & COBBLE_FOLLOWS_GROUND) &&
-        dx * dx + dy * dy <= LONGEST_DRIFT * LONGEST_DRIFT)
-        return drift(world, body, dx, dy, result);
-#endif
-    return glide_small_body(world, body, dx, dy, result);
 }

@@ -12,12 +12,6 @@
 int32_t cobble_level_steps(const cobble_planes *planes, const cobble_body_traits *traits,
                            cobble_rect box, int32_t backward);
 
-static inline bool cobble_no_body_in(const cobble_world *world, cobble_layers layers, uint32_t self,
-                                     cobble_rect area) {
-    return !(layers & world->index.occupied) ||
-           !cobble_index_has_other(&world->index, layers, self, area);
-}
-
 /* Writes the end of a move. The result may be NULL. */
 COBBLE_INLINE void cobble_record_move(cobble_bodies *bodies, uint32_t slot, cobble_outcome x,
                                       cobble_outcome y, cobble_move *result) {
@@ -26,7 +20,7 @@ COBBLE_INLINE void cobble_record_move(cobble_bodies *bodies, uint32_t slot, cobb
     *position = end;
     bodies->motions[slot] = (cobble_body_motion){{x.remainder, y.remainder}, {x.by, y.by}};
     if (result)
-        *result = (cobble_move){end.x, end.y, x.hit & 1, y.hit & 1};
+        *result = (cobble_move){end.x, end.y, x.hit != 0, y.hit != 0};
 }
 
 /* No body can be in its way, and it is not in the index itself. */
@@ -42,8 +36,21 @@ static inline bool cobble_glides_freely(const cobble_world *world,
     return !(traits->climb | traits->snap | traits->nudge) && cobble_ignores_bodies(world, traits);
 }
 
-/* Ends a move of any other body, given what the tiles alone would do to its plain steps. */
+/*
+ * Ends the move of a body that does not glide freely, given what the tiles alone do to its plain
+ * steps. The area holds every pixel that those steps depend on.
+ */
 cobble_status cobble_finish_glide(cobble_world *world, uint32_t slot, cobble_vector amount,
-                                  const cobble_outcome outcomes[2], cobble_move *result);
+                                  const cobble_rect *area, bool has_no_tiles,
+                                  cobble_outcome outcomes[2], cobble_move *result);
+
+/* Each is cobble_body_move, and hands what it cannot prove to the next. The first two need a live
+ * body and an idle world; the first, a COBBLE_SMALL body that one layer of tiles blocks. */
+cobble_status cobble_glide_small(cobble_world *world, cobble_body body, double dx, double dy,
+                                 cobble_move *result);
+cobble_status cobble_glide_any(cobble_world *world, cobble_body body, double dx, double dy,
+                               cobble_move *result);
+cobble_status cobble_move_slowly(cobble_world *world, cobble_body body, double dx, double dy,
+                                 cobble_move *result);
 
 #endif

@@ -183,28 +183,36 @@ COBBLE_INLINE void ring_add(chain_ring *ring, uint32_t slot, bool wanted) {
 typedef struct grid_search {
     const cobble_index_node *nodes;
     cobble_rect area;
-    uint32_t skipped;
-    cobble_slot_visitor *visit; /* NULL ends the search at the first body */
+    cobble_slot_visitor *visit;
     void *context;
+    bool lists; /* into slots, and not by visiting, which takes a branch for each body */
+    uint32_t *slots;
+    uint32_t skipped;
+    int count;
 } grid_search;
 
-/* Cells of two rows may share a bucket, so it takes only bodies whose top is in these rows. */
-COBBLE_INLINE bool read_ring(const grid_search *search, chain_ring *ring, uint32_t size_class,
+/* Cells of two rows may share a bucket, so a visit takes only bodies whose top is in these rows. */
+COBBLE_INLINE bool read_ring(grid_search *search, chain_ring *ring, uint32_t size_class,
                              uint32_t row, uint32_t rows) {
     while (ring->read != ring->written) {
         uint32_t slot = ring->slots[ring->read++ % 16];
         const cobble_index_node *node = &search->nodes[slot];
         ring_add(ring, node->next, true);
-        if ((cobble_rects_overlap(node->pixels, search->area) & (slot != search->skipped)) &&
-            (!search->visit || (grid_cell(node->pixels.low[1], size_class) - row < rows &&
-                                search->visit(search->context, slot))))
+        bool overlaps = cobble_rects_overlap(node->pixels, search->area);
+        if (search->lists) {
+            search->slots[search->count] = slot;
+            search->count += overlaps & (slot != search->skipped);
+            if (search->count == COBBLE_FEW_NEIGHBOURS)
+                return true;
+        } else if (overlaps && grid_cell(node->pixels.low[1], size_class) - row < rows &&
+                   search->visit(search->context, slot)) {
             return true;
+        }
     }
     return false;
 }
 
-COBBLE_INLINE bool search_grid(const grid_search *search, const cobble_grid *grid,
-                               uint32_t size_class) {
+COBBLE_INLINE bool search_grid(grid_search *search, const cobble_grid *grid, uint32_t size_class) {
     const cobble_rect *area = &search->area;
     uint32_t left = grid_cell(area->low[0] - grid->largest[0] + 1, size_class);
     uint32_t top = grid_cell(area->low[1] - grid->largest[1] + 1, size_class);
@@ -232,7 +240,7 @@ COBBLE_INLINE bool search_grid(const grid_search *search, const cobble_grid *gri
 }
 
 COBBLE_INLINE bool search_layers(const cobble_index *index, cobble_layers layers,
-                                 const grid_search *search) {
+                                 grid_search *search) {
     for (layers &= index->occupied; layers; layers &= layers - 1) {
         int layer = cobble_lowest_bit(layers);
         for (uint32_t classes = index->classes[layer]; classes; classes &= classes - 1) {
@@ -246,11 +254,17 @@ COBBLE_INLINE bool search_layers(const cobble_index *index, cobble_layers layers
 
 bool cobble_index_search(const cobble_index *index, cobble_layers layers, cobble_rect area,
                          cobble_slot_visitor *visit, void *context) {
-    return search_layers(index, layers,
-                         &(grid_search){index->nodes.items, area, COBBLE_NO_SLOT, visit, context});
+    grid_search search = {
+        .nodes = index->nodes.items, .area = area, .visit = visit, .context = context};
+    return search_layers(index, layers, &search);
 }
 
-bool cobble_index_has_other(const cobble_index *index, cobble_layers layers, uint32_t self,
-                            cobble_rect area) {
-    return search_layers(index, layers, &(grid_search){index->nodes.items, area, self, NULL, NULL});
+int cobble_index_neighbours(const cobble_index *index, cobble_layers layers, uint32_t self,
+                            const cobble_rect *area, uint32_t slots[COBBLE_FEW_NEIGHBOURS]) {
+
+    grid_search search = {
+        .nodes = index->nodes.items, .area = *area, .lists = true, .slots = slots, .skipped = self};
+    search_layers(index, layers, &search);
+
+    return search.count;
 }

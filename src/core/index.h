@@ -60,8 +60,11 @@ typedef bool cobble_slot_visitor(void *context, uint32_t slot);
 bool cobble_index_search(const cobble_index *index, cobble_layers layers, cobble_rect area,
                          cobble_slot_visitor *visit, void *context);
 
-/* Whether the area overlaps any body but that one. */
-bool cobble_index_has_other(const cobble_index *index, cobble_layers layers, uint32_t self,
-                            cobble_rect area);
+enum { COBBLE_FEW_NEIGHBOURS = 8 };
+
+/* Lists the bodies but `self` that overlap the area. A count of COBBLE_FEW_NEIGHBOURS means many.
+ */
+int cobble_index_neighbours(const cobble_index *index, cobble_layers layers, uint32_t self,
+                            const cobble_rect *area, uint32_t slots[COBBLE_FEW_NEIGHBOURS]);
 
 #endif

@@ -93,8 +93,11 @@ static bool select_body(const query *search, uint32_t slot, cobble_blocker *body
     if (!has_type ||
         (slot == options->ignore.index && traits->generation == options->ignore.generation))
         return false;
-    *body = cobble_body_blocker(world, slot);
-    body->shape = options->use_masks ? world->bodies.extras[slot].mask : NULL;
+    /* The index's copy of its box is already in the cache. */
+    cobble_rect pixels = world->index.nodes.items[slot].pixels;
+    *body = (cobble_blocker){.bounds = pixels,
+                             .shape = options->use_masks ? world->bodies.extras[slot].mask : NULL,
+                             .origin = {pixels.low[0], pixels.low[1]}};
     return true;
 }
 

@@ -2,6 +2,8 @@
 
 #include "amount.h"
 
+#include <stdlib.h>
+
 static void init_ray_mover(cobble_mover *mover, const cobble_ray_rules *rules) {
     cobble_mover_init(mover, rules->world, rules->layers, rules->ignored[0]);
     mover->ignored[1] = rules->ignored[1];
@@ -76,77 +78,82 @@ void cobble_hit_whole_cell(const cobble_ray_rules *rules, const cobble_ray *ray,
                         .layer = stack->layers};
 }
 
+static const cobble_hit no_hit = {0};
+
+COBBLE_INLINE bool is_on_axis(const cobble_map_axis *axis, int32_t pixel) {
+    return (uint32_t)(pixel - axis->origin) < (uint32_t)axis->extent;
+}
+
 /* Looks into a cell that the scan found. False if the scan should go on. */
-COBBLE_INLINE bool stops_at(const cobble_ray_rules *rules, const cobble_ray *ray,
-                            const cobble_scan *scan, int32_t place, bool is_whole,
-                            cobble_hit *hit) {
-    const cobble_map_axis *along = &rules->world->planes.axes[-scan->is_steep];
-    int32_t cell = cobble_cell_of_place(place, along->cells, scan->backward);
-    int32_t column = cobble_choose(scan->is_steep, scan->line, cell);
-    int32_t row = scan->line + cell - column;
+COBBLE_INLINE bool stops_at(const cobble_ray_rules *rules, const cobble_ray *ray, int32_t is_steep,
+                            int32_t line, int32_t cell, bool is_whole, cobble_hit *hit) {
+    int32_t column = cobble_choose(is_steep, line, cell), row = line + cell - column;
     if (is_whole) {
         cobble_hit_whole_cell(rules, ray, column, row, hit);
         return true;
     }
-    *hit = (cobble_hit){0};
-    bool has_left_map = cell < 0 || cell == along->cells;
+    *hit = no_hit;
+    bool has_left_map = cell < 0 || cell == rules->world->planes.axes[-is_steep].cells;
     return has_left_map || hit_cell_by_rules(rules, ray, column, row, hit);
 }
 
+/* The ray starts on the map. If it ends off it, the scan ends at a border cell or the last line. */
 COBBLE_INLINE void scan_tiles(const cobble_ray_rules *rules, const cobble_ray *ray,
-                              cobble_scan scan, cobble_hit *hit) {
+                              int32_t is_steep, bool leaves_map, cobble_hit *hit) {
     const cobble_planes *planes = &rules->world->planes;
-    uint32_t layers = rules->layers & planes->layers, more_layers = layers & (layers - 1);
-    const uint8_t *bytes = planes->bits[cobble_lowest_bit(layers)][COBBLE_X] + scan.plane;
-    for (int32_t place = scan.start;; scan.line += scan.line_step) {
-        int32_t reach = cobble_scan_reach(&scan);
-        do {
-            uint64_t window =
-                cobble_load_bits(bytes + (scan.line * scan.line_bytes + (place >> 2)));
-            window >>= (place & 3) * 2;
-            if (COBBLE_RARELY(more_layers))
-                window = cobble_plane_window(planes, layers, -scan.is_steep, scan.line, place);
-            int32_t bit = cobble_first_filled(window);
-            place += bit >> 1;
-            if (place > reach)
-                break;
-            if (bit < 2 * COBBLE_WINDOW && stops_at(rules, ray, &scan, place++, bit & 1, hit))
-                return;
-        } while (place <= reach);
-        if (!scan.lines_left--)
-            break;
-        place = reach;
-        scan.precedence += scan.precedence_step;
+    const cobble_map_axis *along = &planes->axes[-is_steep], *across = &planes->axes[1 + is_steep];
+    int32_t from = cobble_choose(is_steep, ray->from.y, ray->from.x);
+    int32_t to = cobble_choose(is_steep, ray->to.y, ray->to.x);
+    int32_t end = ray->to.x + ray->to.y - to - across->origin;
+    cobble_leg major = cobble_leg_of(along, from - along->origin, to - along->origin);
+    cobble_leg minor =
+        cobble_leg_of(across, ray->from.x + ray->from.y - from - across->origin, end);
+    if (COBBLE_RARELY(leaves_map)) {
+        major.last = is_on_axis(along, to) ? major.last : along->cells | major.backward;
+        minor.last = cobble_cell_of(across, cobble_clamp(end, 0, across->extent - 1));
     }
-    *hit = (cobble_hit){0};
-}
+    cobble_scan scan = cobble_scan_of(along, across, major, minor, is_steep);
 
-COBBLE_INLINE bool is_on_axis(const cobble_map_axis *axis, int32_t pixel) {
-    return (uint32_t)(pixel - axis->origin) < (uint32_t)axis->extent;
+    uint32_t layers = rules->layers & planes->layers, more_layers = layers & (layers - 1);
+    const uint8_t *bytes = planes->bits[cobble_lowest_bit(layers)][-is_steep];
+    for (int32_t place = scan.start, reach = cobble_scan_reach(&scan);;) {
+        uint64_t window = cobble_load_bits(bytes + (scan.line * along->line_bytes + (place >> 2)));
+        window >>= (place & 3) * 2;
+        if (COBBLE_RARELY(more_layers))
+            window = cobble_plane_window(planes, layers, -is_steep, scan.line, place);
+        int32_t bit = cobble_first_filled(window);
+        place += bit >> 1;
+        if (place <= reach) {
+            if (bit < 2 * COBBLE_WINDOW &&
+                stops_at(rules, ray, is_steep, scan.line,
+                         cobble_cell_of_place(along, place++, major.backward), bit & 1, hit))
+                return;
+        } else if (scan.lines_left--) {
+            place = reach;
+            scan.line += scan.line_step;
+            scan.precedence += scan.precedence_step;
+            reach = cobble_scan_reach(&scan);
+        } else {
+            *hit = no_hit;
+            return;
+        }
+    }
 }
 
 COBBLE_INLINE void hit_tiles(const cobble_ray_rules *rules, const cobble_ray *ray,
                              cobble_hit *hit) {
     const cobble_world *world = rules->world;
     const cobble_map_axis *axes = world->planes.axes;
-    const uint32_t longest = COBBLE_LONGEST_SCAN;
-    uint32_t spans = ((uint32_t)(ray->to.x - ray->from.x) + longest) |
-                     ((uint32_t)(ray->to.y - ray->from.y) + longest);
-    if (COBBLE_RARELY(!(rules->layers & world->planes.layers))) {
-        *hit = (cobble_hit){0};
-    } else if (COBBLE_RARELY(spans >= 2 * longest || !world->planes.allows_glides ||
-                             !is_on_axis(&axes[0], ray->from.x) ||
-                             !is_on_axis(&axes[1], ray->from.y) ||
-                             (world->def.walled && !(is_on_axis(&axes[0], ray->to.x) &&
-                                                     is_on_axis(&axes[1], ray->to.y))))) {
+    int32_t width = abs(ray->to.x - ray->from.x), height = abs(ray->to.y - ray->from.y);
+    bool leaves_map = !is_on_axis(&axes[0], ray->to.x) || !is_on_axis(&axes[1], ray->to.y);
+    if (!(rules->layers & world->planes.layers))
+        *hit = no_hit;
+    else if ((width | height) < COBBLE_LONGEST_SCAN && world->planes.allows_glides &&
+             is_on_axis(&axes[0], ray->from.x) && is_on_axis(&axes[1], ray->from.y) &&
+             !(leaves_map && world->def.walled))
+        scan_tiles(rules, ray, (width - height) >> 31, leaves_map, hit);
+    else
         hit_tiles_by_rules(rules, ray, hit);
-    } else {
-        cobble_leg x =
-            cobble_leg_of(&axes[0], ray->from.x - axes[0].origin, ray->to.x - axes[0].origin);
-        cobble_leg y =
-            cobble_leg_of(&axes[1], ray->from.y - axes[1].origin, ray->to.y - axes[1].origin);
-        scan_tiles(rules, ray, cobble_scan_of(axes, x, y), hit);
-    }
 }
 
 void cobble_hit_bodies(const cobble_ray_rules *rules, const cobble_ray *ray, cobble_hit *hit) {

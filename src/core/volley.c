@@ -9,59 +9,85 @@ enum { VOLLEY_LARGEST_PRECEDENCE = 1 << 21, VOLLEY_GROUPS = 8 };
 
 typedef struct volley_group {
     crowd_scan scan;
-    crowd_ints place, line; /* of the first cell that is not empty */
-    crowd_ints unfit;       /* lanes that must take a single cast */
-    crowd_ints stopped, is_whole;
+    crowd_map_axis along;
+    crowd_ints is_steep, backward;
+    crowd_ints unfit; /* lanes that must take a single cast */
 } volley_group;
+
+/* The first cell that is not empty, for each lane that finds one. */
+typedef struct volley_stops {
+    crowd_ints found, is_whole;
+    crowd_ints place, line;
+} volley_stops;
+
+CROWD_INLINE crowd_map_axis choose_axis(const cobble_map_axis axes[2], crowd_ints is_y) {
+    const crowd_ints zero = {0};
+    const crowd_reals one = crowd_real(zero + 1);
+    return (crowd_map_axis){crowd_choose(is_y, zero + axes[1].side, zero + axes[0].side),
+                            crowd_choose(is_y, zero + axes[1].cells, zero + axes[0].cells),
+                            (crowd_reals)crowd_choose(is_y, (crowd_ints)(one * axes[1].inverse),
+                                                      (crowd_ints)(one * axes[0].inverse))};
+}
 
 CROWD_INLINE void aim_group(const cobble_map_axis axes[2], const cobble_ray *rays,
                             volley_group *group) {
     cobble_quad quads[CROWD_LANES];
-    crowd_ints ends[4], margin = {0};
+    crowd_ints ends[4], spans[2], margin = {0};
     EACH_LANE(lane) {
         quads[lane] = cobble_load_quad(&rays[lane]);
     }
     crowd_columns(quads, ends);
-    crowd_reals extents[2];
     EACH_AXIS(axis) {
         crowd_ints from = ends[axis] -= axes[axis].origin, to = ends[2 + axis] -= axes[axis].origin;
         margin |= from | to | (axes[axis].extent - 1 - crowd_max(from, to));
-        extents[axis] = crowd_real(crowd_max(to - from, from - to) + axes[axis].side + 1);
+        spans[axis] = crowd_max(to - from, from - to);
     }
-    group->unfit =
-        (margin >> 31) | (2 * extents[0] * extents[1] > (float)VOLLEY_LARGEST_PRECEDENCE);
+    crowd_reals most =
+        2 * crowd_real(spans[0] + axes[0].side + 1) * crowd_real(spans[1] + axes[1].side + 1);
+    group->unfit = (margin >> 31) | (most > (float)VOLLEY_LARGEST_PRECEDENCE);
     /* An unfit lane becomes a ray of no length in the map's corner, which is safe to look up. */
-    crowd_ints fit = ~group->unfit;
-    group->scan = crowd_scan_of(axes, crowd_leg_of(&axes[0], ends[0] & fit, ends[2] & fit),
-                                crowd_leg_of(&axes[1], ends[1] & fit, ends[3] & fit));
+    crowd_ints fit = ~group->unfit, is_steep = spans[1] > spans[0];
+    crowd_ints from = crowd_choose(is_steep, ends[1], ends[0]),
+               to = crowd_choose(is_steep, ends[3], ends[2]);
+    crowd_map_axis along = choose_axis(axes, is_steep), across = choose_axis(axes, ~is_steep);
+    crowd_leg major = crowd_leg_of(&along, from & fit, to & fit);
+    crowd_leg minor =
+        crowd_leg_of(&across, (ends[0] + ends[1] - from) & fit, (ends[2] + ends[3] - to) & fit);
+    group->scan = crowd_scan_of(&along, &across, major, minor, is_steep);
+    group->along = along;
+    group->is_steep = is_steep;
+    group->backward = major.backward;
 }
 
-CROWD_INLINE void scan_group(const cobble_planes *planes, uint32_t layers, volley_group *group) {
+CROWD_INLINE volley_stops scan_group(const cobble_planes *planes, uint32_t layers,
+                                     const volley_group *group) {
+    const cobble_map_axis *axes = planes->axes;
     crowd_scan scan = group->scan;
+    crowd_ints line_bytes = crowd_choose(group->is_steep, (crowd_ints){0} + axes[1].line_bytes,
+                                         (crowd_ints){0} + axes[0].line_bytes);
+    /* A layer's columns follow its rows in one block. */
+    crowd_ints plane = group->is_steep & (axes[0].line_bytes * axes[1].cells);
     crowd_ints place = scan.start, going = ~group->unfit;
-    crowd_ints stopped = {0}, stop_place = {0}, stop_line = {0}, stop_bit = {0};
+    volley_stops stops = {0};
     do {
-        crowd_ints at = scan.plane + scan.line * scan.line_bytes + (place >> 2), window = {0};
+        crowd_ints at = plane + scan.line * line_bytes + (place >> 2), window = {0};
         for (uint32_t left = layers; left; left &= left - 1)
             window |= crowd_gather(planes->bits[cobble_lowest_bit(left)][COBBLE_X], at);
         crowd_ints bit = crowd_first_filled(window >> (place & 3) * 2);
         crowd_ints reach = crowd_scan_reach(&scan), filled = place + (bit >> 1);
-        crowd_ints stops = going & ~(filled > reach), has_more = scan.lines_left > 0;
-        stopped |= stops;
-        stop_place |= filled & stops;
-        stop_line |= scan.line & stops;
-        stop_bit |= bit & stops;
-        going &= has_more & ~stops;
+        crowd_ints finds = going & ~(filled > reach), has_more = scan.lines_left > 0;
+        stops.found |= finds;
+        stops.is_whole |= bit << 31 & finds;
+        stops.place |= filled & finds;
+        stops.line |= scan.line & finds;
+        going &= has_more & ~finds;
         /* Lanes that have stopped run on, so that no load waits for the one before. */
         place = reach;
         scan.line += scan.line_step & has_more;
         scan.precedence += scan.precedence_step & has_more;
         scan.lines_left += has_more;
     } while (crowd_any(going));
-    group->stopped = stopped;
-    group->place = stop_place;
-    group->line = stop_line;
-    group->is_whole = stop_bit << 31;
+    return stops;
 }
 
 static CROWD_TARGET void cast_groups(const cobble_ray_rules *rules, const cobble_ray *rays,
@@ -74,21 +100,20 @@ static CROWD_TARGET void cast_groups(const cobble_ray_rules *rules, const cobble
     for (size_t i = 0; i < count; i++)
         aim_group(axes, rays + i * CROWD_LANES, &groups[i]);
     for (size_t i = 0; i < count; i++) {
-        volley_group *group = &groups[i];
-        const crowd_scan *scan = &group->scan;
-        scan_group(planes, rules->layers & planes->layers, group);
-        crowd_ints cells = crowd_choose(scan->is_steep, (crowd_ints){0} + axes[1].cells,
-                                        (crowd_ints){0} + axes[0].cells);
-        crowd_ints cell = crowd_cell_of_place(group->place, cells, scan->backward);
-        crowd_ints column = crowd_choose(scan->is_steep, group->line, cell);
-        crowd_ints row = group->line + cell - column;
+        const volley_group *group = &groups[i];
+        volley_stops stops = scan_group(planes, rules->layers & planes->layers, group);
+        crowd_ints cell = crowd_cell_of_place(&group->along, stops.place, group->backward);
+        crowd_ints column = crowd_choose(group->is_steep, stops.line, cell);
+        crowd_ints row = stops.line + cell - column;
         memcpy(&columns[i * CROWD_LANES], &column, sizeof column);
         memcpy(&rows[i * CROWD_LANES], &row, sizeof row);
-        at_whole_cells |= (uint64_t)crowd_signs(group->is_whole) << i * CROWD_LANES;
-        unsettled |= (uint64_t)crowd_signs(group->unfit | (group->stopped & ~group->is_whole))
+        at_whole_cells |= (uint64_t)crowd_signs(stops.is_whole) << i * CROWD_LANES;
+        unsettled |= (uint64_t)crowd_signs(group->unfit | (stops.found & ~stops.is_whole))
                      << i * CROWD_LANES;
+        EACH_LANE(lane) {
+            hits[i * CROWD_LANES + (size_t)lane] = (cobble_hit){0};
+        }
     }
-    memset(hits, 0, count * CROWD_LANES * sizeof *hits);
     for (; at_whole_cells; at_whole_cells &= at_whole_cells - 1) {
         int i = cobble_lowest_bit(at_whole_cells);
         cobble_hit_whole_cell(rules, &rays[i], columns[i], rows[i], &hits[i]);

@@ -130,10 +130,14 @@ static int32_t plain_moves(cobble_walker *walker, cobble_way way, int32_t steps)
     int32_t level =
         cobble_level_steps(&mover->world->planes, walker->traits, walker->box, -(int32_t)(way & 1));
     level = cobble_min(cobble_min(level, steps), cobble_room(mover, &walker->box, way));
-    return level > 0 && cobble_no_body_in(mover->world, mover->body_layers, mover->ignored[0],
-                                          ground_around(walker, way, level))
-               ? level
-               : 0;
+    if (level <= 0)
+        return 0;
+    uint32_t slots[COBBLE_FEW_NEIGHBOURS];
+    cobble_rect area = ground_around(walker, way, level);
+    return cobble_index_neighbours(&mover->world->index, mover->body_layers, mover->ignored[0],
+                                   &area, slots)
+               ? 0
+               : level;
 }
 
 bool cobble_walk(cobble_walker *walker, int axis, cobble_stride stride) {

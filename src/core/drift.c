@@ -1,0 +1,82 @@
+/* The first try at a move, and the choice among the fast paths. */
+#include "glide.h"
+#include "quad.h"
+
+#ifdef COBBLE_HAS_QUADS
+
+/* Up to this many pixels, a move is more likely than not to stay clear of all tiles. */
+enum { LONGEST_DRIFT = 8 };
+
+typedef double drift_doubles __attribute__((vector_size(16)));
+
+COBBLE_INLINE bool rows_are_empty(const cobble_planes *planes, uint32_t layer, cobble_quad pixels) {
+    const cobble_map_axis *x = &planes->axes[0], *y = &planes->axes[1];
+    int32_t left = cobble_cell_of(x, pixels[0]), right = cobble_cell_of(x, pixels[2]);
+    int32_t top = cobble_cell_of(y, pixels[1]), bottom = cobble_cell_of(y, pixels[3]);
+    const uint8_t *bytes = planes->bits[cobble_lowest_bit(layer)][COBBLE_X] + (left >> 2);
+    size_t stride = (size_t)x->line_bytes;
+    uint64_t window = cobble_load_bits(bytes + (size_t)top * stride) |
+                      cobble_load_bits(bytes + (size_t)((top + bottom) >> 1) * stride) |
+                      cobble_load_bits(bytes + (size_t)bottom * stride);
+    return bottom - top <= 2 && !(window >> (left & 3) * 2 << (62 - 2 * (right - left)));
+}
+
+/*
+ * Most short moves cover only empty cells. That is cheaper to prove than a glide is to make, with
+ * the four edges of the area in one vector, and then both axes simply take their whole steps.
+ */
+COBBLE_INLINE cobble_status drift(cobble_world *world, cobble_body body, double dx, double dy,
+                                  cobble_move *result) {
+    const cobble_planes *planes = &world->planes;
+    const cobble_body_traits *traits = &world->bodies.traits[body.index];
+    cobble_point *position = &world->bodies.positions[body.index];
+    cobble_body_motion *motion = &world->bodies.motions[body.index];
+    const cobble_quad is_high = {0, 0, -1, -1};
+    cobble_quad sums = (cobble_quad)((drift_doubles){dx, dy} + COBBLE_ROUNDING_ADDEND);
+    cobble_quad amount = {sums[0], sums[2], sums[0], sums[2]};
+    cobble_quad total = amount + cobble_load_pairs(motion->remainder, motion->remainder);
+    cobble_quad by = total / COBBLE_SUBPIXELS, at = cobble_load_pairs(position, position);
+    /* One pixel further than the steps, for a remainder that leans on something. */
+    cobble_quad reach = (by + (cobble_quad){-1, -1, 1, 1}) & ((amount >> 31) ^ is_high);
+    cobble_quad area = at + cobble_load_pairs(traits->offset, traits->offset) +
+                       (cobble_load_quad(traits) & is_high) + reach;
+    cobble_quad pixels = area - cobble_load_quad(planes->corner);
+    cobble_words margins = (cobble_words)(pixels | (cobble_load_quad(planes->last) - pixels));
+    if (COBBLE_RARELY((margins[0] | margins[1]) & 0x8000000080000000U ||
+                      !rows_are_empty(planes, traits->blocked_by & planes->layers, pixels)))
+        return cobble_glide_small(world, body, dx, dy, result);
+
+    cobble_quad rest = total - by * COBBLE_SUBPIXELS, end = at + by;
+    if (!cobble_ignores_bodies(world, traits)) {
+        cobble_rect covered;
+        memcpy(&covered, &area, sizeof covered);
+        return cobble_finish_glide(
+            world, body.index, (cobble_vector){dx, dy}, &covered, true,
+            (cobble_outcome[2]){{by[0], rest[0], 0, 0}, {by[1], rest[1], 0, 0}}, result);
+    }
+    memcpy(motion, &(cobble_words){((cobble_words)rest)[0], ((cobble_words)by)[0]}, sizeof *motion);
+    memcpy(position, &end, sizeof *position);
+    if (result) {
+        memcpy(result, &end, sizeof *position);
+        result->hit_x = result->hit_y = false;
+    }
+    return COBBLE_OK;
+}
+
+#endif
+
+cobble_status cobble_body_move(cobble_world *world, cobble_body body, double dx, double dy,
+                               cobble_move *result) {
+    if (COBBLE_RARELY(world->busy || !cobble_bodies_hold(&world->bodies, body)))
+        return cobble_move_slowly(world, body, dx, dy, result);
+    const cobble_body_traits *traits = &world->bodies.traits[body.index];
+    uint32_t layers = traits->blocked_by & world->planes.layers;
+    if (COBBLE_RARELY(!(traits->flags & COBBLE_SMALL) || !layers || (layers & (layers - 1))))
+        return cobble_glide_any(world, body, dx, dy, result);
+#ifdef COBBLE_HAS_QUADS
+    if (!(traits->flags & COBBLE_FOLLOWS_GROUND) &&
+        dx * dx + dy * dy <= LONGEST_DRIFT * LONGEST_DRIFT)
+        return drift(world, body, dx, dy, result);
+#endif
+    return cobble_glide_small(world, body, dx, dy, result);
+}
