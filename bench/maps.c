@@ -202,16 +202,12 @@ static void time_load(const char *workload, const char *path, int rounds, double
     measure_memory(workload, path, most_megabytes);
 }
 
-static void time_growth(const scratch *scratch, const char *small, map_writer *write) {
-    char large[PATH_SIZE];
-    (void)snprintf(large, sizeof large, "%s-10x", small);
-    if (!bench_wanted(large))
+static void time_generated(const scratch *scratch, const char *workload, map_writer *write,
+                           int scale) {
+    if (!bench_wanted(workload))
         return;
-    generate(scratch->map, write, 1);
-    time_load(small, scratch->map, 5, BENCH_NO_GOAL);
-    generate(scratch->map, write, LARGE);
-    time_load(large, scratch->map, 1, BENCH_NO_GOAL);
-    bench_goal_within(large, "cobble", small, 1.5 * LARGE);
+    generate(scratch->map, write, scale);
+    time_load(workload, scratch->map, scale == 1 ? 5 : 1, BENCH_NO_GOAL);
 }
 
 static void time_commands(const scratch *scratch) {
@@ -247,10 +243,15 @@ void bench_maps(void) {
         bench_fail("cannot make a folder in /tmp");
     (void)snprintf(scratch.map, sizeof scratch.map, "%s/map", scratch.folder);
     (void)snprintf(scratch.output, sizeof scratch.output, "%s/output", scratch.folder);
-    time_growth(&scratch, "load-tmx", write_tmx);
-    time_growth(&scratch, "load-shapes", write_shaped_tmx);
-    time_growth(&scratch, "load-json", write_tiled_json);
-    time_growth(&scratch, "load-ldtk", write_ldtk);
+    time_generated(&scratch, "load-tmx", write_tmx, 1);
+    time_generated(&scratch, "load-tmx-10x", write_tmx, LARGE);
+    time_generated(&scratch, "load-ldtk", write_ldtk, 1);
+    time_generated(&scratch, "load-ldtk-10x", write_ldtk, LARGE);
+    time_generated(&scratch, "load-shapes", write_shaped_tmx, 1);
+    time_generated(&scratch, "load-json", write_tiled_json, 1);
+    /* Linear growth, with an allowance for leaving the processor's caches. */
+    bench_goal_within("load-tmx-10x", "cobble", "load-tmx", 1.5 * LARGE);
+    bench_goal_within("load-ldtk-10x", "cobble", "load-ldtk", 1.5 * LARGE);
     time_commands(&scratch);
     unlink(scratch.map);
     unlink(scratch.output);

@@ -60,6 +60,7 @@ typedef enum cobble_map_layer_kind {
 
 typedef struct cobble_map_layer {
     const char *name;
+    const char *level; /**< The LDtk level that it is in. NULL for Tiled. */
     cobble_map_layer_kind kind;
     size_t count;      /**< Of cells that are not empty, or of objects. */
     cobble_box bounds; /**< Of those cells, in columns and rows. All zeroes if there are none. */

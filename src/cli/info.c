@@ -22,6 +22,8 @@ static void print_count(size_t count, cobble_map_layer_kind kind) {
 }
 
 static void print_layer(const cobble_map *map, const cobble_map_layer *layer, size_t *next_choice) {
+    if (layer->level && (layer == map->layers || layer->level != layer[-1].level))
+        cli_print(stdout, " In the level %s:\n", layer->level);
     cli_print(stdout, "  \"%s\" (%s): ", layer->name, info_kind_name(layer->kind));
     print_count(layer->count, layer->kind);
     putchar('\n');

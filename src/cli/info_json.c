@@ -55,9 +55,10 @@ static json_t *other_layer(const cobble_map *map, size_t index) {
 static json_t *choice(const cobble_map *map, size_t index) {
     const cobble_map_choice *choice = &map->choices[index];
     return json_pack(
-        "{sosIsoso}", "layer", text(choice->source->name), "count", (json_int_t)choice->count,
-        "becomes", text(choice->layer ? picture_tile_name(choice->layer, choice->one_way) : "none"),
-        "reason", text(choice->reason));
+        "{sososIsoso}", "level", text(choice->source->level), "layer", text(choice->source->name),
+        "count", (json_int_t)choice->count, "becomes",
+        text(choice->layer ? picture_tile_name(choice->layer, choice->one_way) : "none"), "reason",
+        text(choice->reason));
 }
 
 static json_t *level(const cobble_map *map, size_t index) {

@@ -13,54 +13,35 @@ static const struct convention {
     int subjects;
     mark_effect effect;
     const char *layer; /* For MARK_TARGET. "solid" there means one-way. */
-    const char *words[12];
+    const char *words;
 } conventions[] = {
-    {MARK_LAYER | ITEM, MARK_OPEN, NULL, {"*nocolli*", "*noncolli*", "*nonsolid*", "*notsolid*"}},
-    {ANY, MARK_TARGET, "solid", {"*oneway*", "*jumpthr*", "*dropthr*", "*semisolid*"}},
-    {MARK_LAYER | MARK_VALUE, MARK_TARGET, "ladder", {"*ladder*"}},
-    {MARK_LAYER | MARK_VALUE | MARK_OBJECT,
-     MARK_COLLISION,
-     NULL,
-     {"*colli*", "*colis*", "*kolli*"}},
-    {MARK_LAYER,
-     MARK_SCENERY,
-     NULL,
-     {"*background*", "back*", "bg*", "*bg", "*deco*", "*parallax*", "*shadow*", "*wallpaper*",
-      "*moving*", "*dynamic*"}},
-    {MARK_LAYER | MARK_VALUE, MARK_TARGET, "water", {"*water*"}},
-    {MARK_LAYER | MARK_VALUE, MARK_TARGET, "hazard", {"*lava*", "*spike*", "*hazard*"}},
-    {ITEM | MARK_PROPERTY, MARK_TARGET, "ladder", {"ladder", "isladder"}},
-    {ITEM | MARK_PROPERTY, MARK_TARGET, "water", {"water", "iswater"}},
-    {ITEM | MARK_PROPERTY,
-     MARK_TARGET,
-     "hazard",
-     {"lava", "spike", "hazard", "islava", "isspike", "ishazard"}},
-    {MARK_PROPERTY,
-     MARK_COLLISION,
-     NULL,
-     {"collide", "collision", "collidable", "collider", "solid", "issolid", "wall", "iswall",
-      "blocked", "blocking", "obstacle"}},
-    {MARK_LAYER,
-     MARK_SOLID,
-     NULL,
-     {"*solid*", "*wall*", "*platform*", "*terrain*", "*block*", "*obstac*"}},
-    {ITEM, MARK_SOLID, NULL, {"solid", "wall", "obstacle", "collision", "collider"}},
-    {MARK_TILE | MARK_VALUE, MARK_SOLID, NULL, {"platform"}},
-    {MARK_VALUE, MARK_OPEN, NULL, {"*floor*", "*background*", "bg*", "air", "empty"}},
-    {MARK_VALUE,
-     MARK_SOLID,
-     NULL,
-     {"*wall*", "*solid*", "*block*", "stone", "dirt", "rock", "brick", "ground"}},
-    {MARK_OBJECT, MARK_SOLID, NULL, {"ground", "floor"}},
-    {MARK_OBJECT, MARK_COLLISION, NULL, {"static"}},
-    {MARK_OBJECT, MARK_SLOPE, NULL, {"slope"}},
-    {MARK_LAYER, MARK_GROUND, NULL, {"ground", "groundlayer", "groundtile"}},
-    {MARK_LAYER, MARK_SCENERY, NULL, {"*foreground*", "fg*", "*fg", "*overlay*", "*above*"}},
+    {MARK_LAYER | ITEM, MARK_OPEN, NULL, "*nocolli* *noncolli* *nonsolid* *notsolid*"},
+    {ANY, MARK_TARGET, "solid", "*oneway* *jumpthr* *dropthr* *semisolid*"},
+    {MARK_LAYER | MARK_VALUE, MARK_TARGET, "ladder", "*ladder*"},
+    {MARK_LAYER | MARK_VALUE | MARK_OBJECT, MARK_COLLISION, NULL, "*colli* *colis* *kolli*"},
+    {MARK_LAYER, MARK_SCENERY, NULL,
+     "*background* back* bg* *bg *deco* *parallax* *shadow* *wallpaper* *moving* *dynamic*"},
+    {MARK_LAYER | MARK_VALUE, MARK_TARGET, "water", "*water*"},
+    {MARK_LAYER | MARK_VALUE, MARK_TARGET, "hazard", "*lava* *spike* *hazard*"},
+    {ITEM | MARK_PROPERTY, MARK_TARGET, "ladder", "ladder isladder"},
+    {ITEM | MARK_PROPERTY, MARK_TARGET, "water", "water iswater"},
+    {ITEM | MARK_PROPERTY, MARK_TARGET, "hazard", "lava spike hazard islava isspike ishazard"},
+    {MARK_PROPERTY, MARK_COLLISION, NULL,
+     "collide collision collidable collider solid issolid wall iswall blocked blocking obstacle"},
+    {MARK_LAYER, MARK_SOLID, NULL, "*solid* *wall* *platform* *terrain* *block* *obstac*"},
+    {ITEM, MARK_SOLID, NULL, "solid wall obstacle collision collider"},
+    {MARK_TILE | MARK_VALUE, MARK_SOLID, NULL, "platform"},
+    {MARK_VALUE, MARK_OPEN, NULL, "*floor* *background* bg* air empty"},
+    {MARK_VALUE, MARK_SOLID, NULL, "*wall* *solid* *block* stone dirt rock brick ground"},
+    {MARK_OBJECT, MARK_SOLID, NULL, "ground floor"},
+    {MARK_OBJECT, MARK_COLLISION, NULL, "static"},
+    {MARK_OBJECT, MARK_SLOPE, NULL, "slope"},
+    {MARK_LAYER, MARK_GROUND, NULL, "ground groundlayer groundtile"},
+    {MARK_LAYER, MARK_SCENERY, NULL, "*foreground* fg* *fg *overlay* *above*"},
 };
 
 /* Properties whose text is read as a class. */
-static const char *const class_properties[] = {
-    "type", "class", "unitylayer", "collision", "collisiontype", "bodytype", NULL};
+static const char class_properties[] = "type class unitylayer collision collisiontype bodytype";
 
 static const struct edge_convention {
     const char *left, *right;
@@ -81,31 +62,31 @@ static letters letters_of(const char *name) {
     return word;
 }
 
-static bool matches(const letters *word, const char *pattern) {
-    bool starts_anywhere = *pattern == '*';
-    pattern += starts_anywhere;
-    for (size_t start = 0; start == 0 || (starts_anywhere && start < word->length); start++) {
-        const char *text = word->text + start;
-        const char *rest = pattern;
-        for (; *text && *text == *rest; text++)
-            rest++;
-        if (*rest == '*' || (!*rest && !text[*text == 's']))
-            return true;
+/* Whether any of the patterns, which have spaces between them, matches. */
+static bool matches(const letters *word, const char *patterns) {
+    while (*patterns) {
+        bool starts_anywhere = *patterns == '*';
+        patterns += starts_anywhere;
+        const char *start = starts_anywhere ? strchr(word->text, *patterns) : word->text;
+        for (; start; start = starts_anywhere ? strchr(start + 1, *patterns) : NULL) {
+            size_t same = 0;
+            while (start[same] && start[same] == patterns[same])
+                same++;
+            bool is_spent = patterns[same] == ' ' || !patterns[same];
+            if (patterns[same] == '*' || (is_spent && !start[same + (start[same] == 's')]))
+                return true;
+        }
+        while (*patterns && *patterns++ != ' ') {
+        }
     }
     return false;
-}
-
-static bool matches_any(const letters *word, const char *const *patterns) {
-    while (*patterns && !matches(word, *patterns))
-        patterns++;
-    return *patterns != NULL;
 }
 
 static mark mark_of_name(mark_subject subject, const char *kind, const char *name) {
     letters word = letters_of(name);
     for (size_t i = 0; word.length && i < sizeof conventions / sizeof *conventions; i++) {
         const struct convention *row = &conventions[i];
-        if (!(row->subjects & (int)subject) || !matches_any(&word, row->words))
+        if (!(row->subjects & (int)subject) || !matches(&word, row->words))
             continue;
         bool is_one_way = row->layer && strcmp(row->layer, "solid") == 0;
         const char *layer = row->layer                                                ? row->layer
@@ -129,8 +110,7 @@ bool cobble_property_is_false(const cobble_property *property) {
     if (property->kind != COBBLE_PROPERTY_TEXT)
         return property->number == 0;
     letters word = letters_of(property->text);
-    return strcmp(property->text, "0") == 0 ||
-           matches_any(&word, (const char *const[]){"false", "no", "none", "off", NULL});
+    return strcmp(property->text, "0") == 0 || matches(&word, "false no none off");
 }
 
 static mark mark_of_property(mark_subject subject, const cobble_property *property) {
@@ -147,7 +127,7 @@ static mark mark_of_property(mark_subject subject, const cobble_property *proper
         return found;
     if (found.fate.one_way)
         found.fate.one_way = cobble_side_named(property->text, COBBLE_TOP);
-    if (matches_any(&word, class_properties))
+    if (matches(&word, class_properties))
         return stronger(found, mark_of_name(subject, "property value", property->text));
     return found;
 }
@@ -156,6 +136,8 @@ static const cobble_property *find_height(cobble_properties properties, const ch
                                           double *height) {
     for (size_t i = 0; i < properties.count; i++) {
         const cobble_property *property = &properties.items[i];
+        if (to_lower(*property->name) != *name)
+            continue;
         letters word = letters_of(property->name);
         if (!matches(&word, name))
             continue;

@@ -5,7 +5,8 @@
 
 /* A little more than what the parsers allocate for each of these bytes and what it introduces. */
 static uint64_t parser_memory(cobble_bytes bytes, bool is_json) {
-    static const uint16_t json[256] = {['{'] = 240, ['['] = 128, [':'] = 96, [','] = 48};
+    static const uint16_t json[256] = {
+        ['{'] = 240, ['['] = 128, [':'] = 48, [','] = 48, ['"'] = 24};
     static const uint16_t xml[256] = {['='] = 64};
     const uint16_t *costs = is_json ? json : xml;
     uint64_t memory = 2 * (uint64_t)bytes.size;

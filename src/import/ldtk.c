@@ -183,7 +183,7 @@ static void read_tiles(ldtk *ldtk, node instance) {
     }
 }
 
-static void read_layer(ldtk *ldtk, node instance, cobble_vector corner) {
+static void read_layer(ldtk *ldtk, node instance, const room *room, cobble_vector corner) {
     job *job = ldtk->job;
     bool is_int_grid = cobble_node_is(instance, "__type", "IntGrid");
     bool is_tiles = cobble_node_is(instance, "__type", "Tiles");
@@ -201,6 +201,7 @@ static void read_layer(ldtk *ldtk, node instance, cobble_vector corner) {
     if (!layer)
         return;
     ldtk->layer = layer;
+    layer->summary.level = room->full_name;
     layer->cell_width =
         (int32_t)cobble_node_integer(job, instance, "__gridSize", 1, COBBLE_MAX_TILE_SIDE, 0);
     layer->cell_height = layer->cell_width;
@@ -225,7 +226,7 @@ static cobble_properties read_room(ldtk *ldtk, const room *room, cobble_vector c
     cobble_properties fields = read_fields(ldtk, entry);
     node_cursor instances = cobble_node_list(job, entry, "layerInstances", NULL);
     for (node instance; cobble_node_next(job, &instances, &instance);)
-        read_layer(ldtk, instance, corner);
+        read_layer(ldtk, instance, room, corner);
     job->place = (job_place){.path = ldtk->map->path};
     return fields;
 }

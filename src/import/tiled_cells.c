@@ -147,15 +147,21 @@ static void read_base64(tiled *tiled, map_cells *cells, const char *text, const 
         cobble_job_fail(tiled->job, "its compression \"%.40s\" is unknown", compression);
 }
 
-/* `format` has the encoding, `sized` the size, and `data` the cells. */
-static void read_box(tiled *tiled, map_cells *cells, cobble_point corner, node format, node sized,
-                     node data) {
+typedef struct packing {
+    const char *encoding, *compression;
+} packing;
+
+/* `place` is a layer or a chunk. */
+static void read_box(tiled *tiled, map_cells *cells, packing packing, node place, node data) {
+    const int32_t limit = COBBLE_MAX_COORDINATE;
     job *job = tiled->job;
-    const char *encoding = cobble_node_text(job, format, "encoding", "");
+    const char *encoding = packing.encoding;
     const char *text = data.xml ? data.xml->text : json_string_value(data.json);
-    cobble_box box = {corner.x, corner.y, 0, 0};
-    box.width = (int32_t)cobble_node_integer(job, sized, "width", 0, COBBLE_MAX_CELLS, -1);
-    box.height = (int32_t)cobble_node_integer(job, sized, "height", 0, COBBLE_MAX_CELLS, -1);
+    cobble_box box;
+    box.x = (int32_t)cobble_node_integer(job, place, "x", -limit, limit, 0);
+    box.y = (int32_t)cobble_node_integer(job, place, "y", -limit, limit, 0);
+    box.width = (int32_t)cobble_node_integer(job, place, "width", 0, COBBLE_MAX_CELLS, -1);
+    box.height = (int32_t)cobble_node_integer(job, place, "height", 0, COBBLE_MAX_CELLS, -1);
     if (!cobble_cells_begin(cells, box))
         return;
     if (json_is_array(data.json))
@@ -167,16 +173,10 @@ static void read_box(tiled *tiled, map_cells *cells, cobble_point corner, node f
     else if (strcmp(encoding, "csv") == 0)
         read_csv(cells, text);
     else if (strcmp(encoding, "base64") == 0)
-        read_base64(tiled, cells, text, cobble_node_text(job, format, "compression", ""));
+        read_base64(tiled, cells, text, packing.compression);
     else
         cobble_job_fail(job, "its encoding \"%.40s\" is unknown", encoding);
     cobble_cells_end(cells);
-}
-
-static cobble_point read_corner(job *job, node entry) {
-    const int32_t limit = COBBLE_MAX_COORDINATE;
-    int32_t x = (int32_t)cobble_node_integer(job, entry, "x", -limit, limit, 0);
-    return (cobble_point){x, (int32_t)cobble_node_integer(job, entry, "y", -limit, limit, 0)};
 }
 
 void cobble_tiled_cells(tiled *tiled, map_layer *layer, node entry) {
@@ -184,9 +184,11 @@ void cobble_tiled_cells(tiled *tiled, map_layer *layer, node entry) {
     map_cells cells = {.job = job, .layer = layer, .describe = describe_gid, .context = tiled};
     node data = cobble_node_child(entry, "data");
     node format = entry.xml ? data : entry;
+    packing packing = {cobble_node_text(job, format, "encoding", ""),
+                       cobble_node_text(job, format, "compression", "")};
     node_cursor chunks = cobble_node_list(job, format, "chunks", "chunk");
     for (node chunk; cobble_node_next(job, &chunks, &chunk);)
-        read_box(tiled, &cells, read_corner(job, chunk), format, chunk,
+        read_box(tiled, &cells, packing, chunk,
                  chunk.xml ? chunk : cobble_node_child(chunk, "data"));
     bool is_chunked = chunks.array || node_exists(cobble_node_child(format, "chunk"));
     /* An empty layer of an infinite map has a data element with nothing in it. */
@@ -194,5 +196,5 @@ void cobble_tiled_cells(tiled *tiled, map_layer *layer, node entry) {
         tiled->infinite &&
         (!node_exists(data) || (data.xml && !data.xml->first && !*skip_spaces(data.xml->text)));
     if (!is_chunked && !is_blank)
-        read_box(tiled, &cells, read_corner(job, entry), format, entry, data);
+        read_box(tiled, &cells, packing, entry, data);
 }

@@ -59,6 +59,7 @@ static void info_says_what_and_why(void **state) {
 static void users_text_stays_text(void **state) {
     (void)state;
     assert_contains(shell(0, "cobble info rooms.ldtk"), "Levels: Hall, Yard?\n");
+    assert_contains(shell(0, "cobble info rooms.ldtk --level yard"), "In the level Yard?:\n");
     json_t *info = shell_json("cobble info rooms.ldtk --json");
     const char *says;
     assert_int_equal(json_unpack(info, "{s[{s{ss}}]}", "objects", "properties", "says", &says), 0);
