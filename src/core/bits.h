@@ -2,6 +2,7 @@
 #ifndef COBBLE_CORE_BITS_H
 #define COBBLE_CORE_BITS_H
 
+#include <math.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
@@ -74,6 +75,16 @@ static inline uint64_t cobble_mix(uint64_t hash, uint64_t value) {
     hash = (hash ^ value) * 0x9E3779B97F4A7C15U + 1;
     hash = (hash ^ hash >> 32) * 0xD6E8FEB86659FD93U;
     return hash ^ hash >> 29;
+}
+
+/* MinGW's sqrt goes through the x87 and rounds twice, so its last bit can differ. */
+static inline double cobble_sqrt(double value) {
+#if defined(__MINGW32__) && defined(__SSE2__)
+    __asm__("sqrtsd %0, %0" : "+x"(value));
+    return value;
+#else
+    return sqrt(value);
+#endif
 }
 
 #endif

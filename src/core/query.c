@@ -272,6 +272,6 @@ cobble_status cobble_query_nearest(cobble_world *world, cobble_point point, doub
     if (body)
         *body = found ? cobble_slot_handle(&world->bodies, search.nearest) : (cobble_body){0, 0};
     if (distance)
-        *distance = found ? sqrt((double)(search.squared_limit - 1)) : 0;
+        *distance = found ? cobble_sqrt((double)(search.squared_limit - 1)) : 0;
     return COBBLE_OK;
 }

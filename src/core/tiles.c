@@ -210,9 +210,10 @@ static void note_cell_change(cobble_world *world, uint32_t index, uint32_t from,
     uint32_t changed = (old->layers ^ new->layers) | (old->whole_layers ^ new->whole_layers);
     for (; changed; changed &= changed - 1) {
         int layer = cobble_lowest_bit(changed);
-        unsigned content = new->whole_layers >> layer & 1 ? COBBLE_CELL_WHOLE
-                           : new->layers >> layer & 1     ? COBBLE_CELL_SHAPED
-                                                          : COBBLE_CELL_EMPTY;
+        uint32_t bit = 1U << layer;
+        unsigned content = new->whole_layers & bit ? COBBLE_CELL_WHOLE
+                           : new->layers & bit     ? COBBLE_CELL_SHAPED
+                                                   : COBBLE_CELL_EMPTY;
         cobble_planes_write(&world->planes, layer, column, row, content);
     }
 }
