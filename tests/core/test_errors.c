@@ -261,6 +261,28 @@ TEST(names_up_to_their_limits) {
     assert_true(cobble_type_is(world, type, 1) && !cobble_type_is(world, 1, type));
 }
 
+TEST(missing_arguments) {
+    cobble_body body;
+    cobble_layers layer;
+    cobble_type type;
+    cobble_world *made;
+    BAD(cobble_body_add(world, NULL, &body));
+    BAD(cobble_body_add(world, &(cobble_body_def){.mask = (const uint8_t[]){1}}, &body));
+    BAD(cobble_body_get(world, hero, NULL));
+    BAD(cobble_body_get_mask(world, hero, NULL));
+    BAD(cobble_body_configure(world, hero, NULL));
+    BAD(cobble_body_move_many(world, NULL, &(cobble_vector){1, 1}, 1, NULL));
+    BAD(cobble_body_move_many(world, &hero, NULL, 1, NULL));
+    BAD(cobble_world_raycast_many(world, NULL, 1, NULL, NULL));
+    BAD(cobble_query_bodies(world, NULL, NULL, &(cobble_body_list){0}));
+    BAD(cobble_layer_define(world, "", &layer));
+    BAD(cobble_type_define(world, NULL, 0, &type));
+    BAD(cobble_world_draw(world, NULL, NULL));
+    BAD(cobble_world_snapshot(world, NULL));
+    BAD(cobble_world_restore(world, NULL));
+    assert_int_equal(cobble_world_create(NULL, &made, NULL), COBBLE_BAD_ARGUMENT);
+}
+
 typedef struct meddler {
     cobble_snapshot *snapshot;
     cobble_verdict verdict;
@@ -355,6 +377,7 @@ int main(void) {
         FRESH(bad_casts_and_queries),
         FRESH(bad_worlds),
         FRESH(names_up_to_their_limits),
+        FRESH(missing_arguments),
         FRESH(changes_from_inside_a_callback),
         FRESH(any_result_of_a_move_may_be_null),
     };

@@ -1,6 +1,8 @@
 /** Very long moves, long chains and huge things. A walk by the pixel would never finish these. */
 #include "testing.h"
 
+#include <stdlib.h>
+
 enum { FAR = COBBLE_MAX_COORDINATE, MILLION = 1000000, COLUMNS = MILLION / 16 + 2 };
 
 static const cobble_body_settings walkers[] = {
@@ -150,6 +152,20 @@ TEST(a_tower_of_ten_thousand_is_carried) {
     cobble_world_destroy(world);
 }
 
+/* This takes half a gigabyte, so it waits to be asked for. */
+TEST(four_million_bodies_are_the_limit) {
+    if (!getenv("COBBLE_TEST_SCALE"))
+        skip();
+    cobble_world *world = make_world(0, 0, NULL);
+    cobble_body last;
+    for (int32_t i = 0; i < COBBLE_MAX_BODIES; i++)
+        last = add_box(world, BOX(i % 2000 * 16, i / 2000 * 16, 8, 8), PLAIN);
+    assert_int_equal(cobble_body_add(world, &(cobble_body_def){0}, &last), COBBLE_LIMIT);
+    OK(cobble_body_remove(world, last));
+    OK(cobble_body_add(world, &(cobble_body_def){0}, &last));
+    cobble_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(moves_cross_all_of_empty_space),
@@ -159,6 +175,7 @@ int main(void) {
         cmocka_unit_test(the_largest_tiles_keep_their_shape),
         cmocka_unit_test(a_chain_of_ten_thousand_is_pushed_stopped_and_crushed),
         cmocka_unit_test(a_tower_of_ten_thousand_is_carried),
+        cmocka_unit_test(four_million_bodies_are_the_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -135,10 +135,15 @@ void twin_configure(twin *self, cobble_body body, cobble_body_settings settings)
 void twin_set_mask(twin *self, cobble_body body, uint32_t seed) {
     naive_body *naive = twin_body(self, body);
     twin_begin(self, naive->at, "set_mask %u to %u", body.index, seed);
-    uint8_t *mask = seed ? malloc((size_t)naive->width * (size_t)naive->height) : NULL;
-    for (int32_t i = 0; mask && i < naive->width * naive->height; i++)
-        mask[i] = naive_mask_has(seed, i % naive->width, i / naive->width) * 0x82;
-    TWIN_CALL(self, cobble_body_set_mask(self->world, body, mask));
+    int32_t width = naive->width, size = width * naive->height;
+    uint8_t *mask = malloc((size_t)size);
+    TWIN_EXPECT(self, mask);
+    for (int32_t i = 0; i < size; i++)
+        mask[i] = naive_mask_has(seed, i % width, i / width) * 0x82;
+    TWIN_CALL(self, cobble_body_set_mask(self->world, body, seed ? mask : NULL));
+    TWIN_CALL(self, cobble_body_get_mask(self->world, body, mask));
+    for (int32_t i = 0; i < size; i++)
+        TWIN_EXPECT(self, mask[i] == (!seed || naive_mask_has(seed, i % width, i / width)));
     free(mask);
     naive->mask = seed;
     twin_compare_body(self, naive);
