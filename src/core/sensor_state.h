@@ -3,8 +3,10 @@
  *
  * A step plans which grids of targets the due sensors need (sensor_plan.c) and builds them
  * (sensor_grid.c). It then checks the sensors a page at a time, on any thread, into spare lists
- * (sensor_check.c). Only when nothing can fail any more does it swap those lists in and turn
- * their differences into events (sensor_step.c).
+ * (sensor_check.c): the lanes scan the grids (lanes.c), and what they cannot settle goes to the
+ * exact rules (sensor_detect.c). The differences from the old lists are the changes
+ * (sensor_report.c). Only when nothing can fail any more does it swap the lists and turn the
+ * changes into events (sensor_step.c).
  *
  * What snapshots keep is in flat arrays that refer to one another by index.
  */
@@ -60,6 +62,7 @@ typedef struct cobble_outset {
 
 #define COBBLE_PLACE_BITS 7
 #define COBBLE_PAGE_SENSORS (1U << COBBLE_PLACE_BITS)
+_Static_assert(COBBLE_PAGE_SENSORS <= COBBLE_MOST_PROBES, "a page is scanned in one call");
 
 /* A change is a target's id, then the sensor's place in its page, then the kind of event. */
 #define COBBLE_ID_BITS 23
@@ -178,6 +181,7 @@ struct cobble_sensing {
     COBBLE_ARRAY(cobble_roster) rosters;  /* by type */
     COBBLE_ARRAY(uint32_t) roster_places; /* by body slot */
     bool rosters_current;
+    cobble_type full_roster; /* that made them fall behind, if any */
     COBBLE_ARRAY(cobble_channel) channels;
     cobble_spot_grids grids;
     COBBLE_ARRAY(cobble_worker) workers;

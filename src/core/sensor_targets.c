@@ -9,6 +9,7 @@ static void roster_add(cobble_sensing *sensing, uint32_t slot, cobble_type type)
     if (!roster || roster->members.count == roster->members.capacity ||
         slot >= sensing->roster_places.capacity) {
         sensing->rosters_current = false;
+        sensing->full_roster = type;
         return;
     }
     sensing->roster_places.items[slot] = (uint32_t)roster->members.count;
@@ -51,8 +52,13 @@ bool cobble_rosters_refresh(cobble_world *world) {
         return false;
     if (sensing->rosters_current)
         return true;
-    if (!COBBLE_RESERVE(world, sensing->roster_places, bodies->capacity))
+    /* It grows even if it has room again by now, or it might fill up at every frame. */
+    cobble_roster *full = &sensing->rosters.items[sensing->full_roster];
+    if (!COBBLE_RESERVE(world, sensing->roster_places, bodies->capacity) ||
+        (sensing->full_roster && full->members.count == full->members.capacity &&
+         !COBBLE_RESERVE(world, full->members, full->members.capacity + 1)))
         return false;
+    sensing->full_roster = 0;
     for (size_t type = 0; type < sensing->rosters.count; type++)
         sensing->rosters.items[type].members.count = 0;
     sensing->rosters_current = true;
