@@ -197,8 +197,9 @@ static const luaL_Reg methods[] = {{"move", self_move},       {"spr", self_spr},
 static void make_metatable(lua_State *L) {
     lua_createtable(L, 0, 2);
     lua_insert(L, -3);
-    lua_setfield(L, -3, "__newindex");
-    lua_setfield(L, -2, "__index");
+    lua_insert(L, -2);
+    lua_setfield(L, -3, "__index");
+    lua_setfield(L, -2, "__newindex");
 }
 
 /* Replaces the metatable on top with an empty table that has it. */
