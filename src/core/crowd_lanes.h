@@ -59,8 +59,10 @@ CROWD_INLINE crowd_ints crowd_first_filled(crowd_ints window) {
 #undef LANES
 #undef LANES_INLINE
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name to declare. */
 #define EACH_AXIS(axis) COBBLE_UNROLLED for (int axis = 0; (axis) < 2; (axis)++)
 #define EACH_LANE(lane) COBBLE_UNROLLED for (int lane = 0; (lane) < CROWD_LANES; (lane)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* From four numbers for each lane to one vector for each of the four. */
 CROWD_INLINE void crowd_columns(const cobble_quad quads[CROWD_LANES], crowd_ints columns[4]) {

@@ -1,5 +1,7 @@
 #include "world.h"
 
+/* NOLINTBEGIN(bugprone-sizeof-expression): the array of stacks does hold pointers. */
+
 static size_t stack_bytes(size_t count) {
     return sizeof(cobble_stack) + count * sizeof(uint16_t);
 }
@@ -85,6 +87,8 @@ static uint32_t stack_with(cobble_world *world, uint32_t number, uint16_t id,
     tiles->stacks.items[tiles->stacks.count++] = stack;
     return number;
 }
+
+/* NOLINTEND(bugprone-sizeof-expression) */
 
 static cobble_status check_heights(cobble_world *world, const cobble_tile_def *def) {
     bool by_row = def->side == COBBLE_LEFT || def->side == COBBLE_RIGHT;
