@@ -103,7 +103,7 @@ static void bake_cells(baker *out, const cobble_world *world) {
     const cobble_world_def *def = cobble_world_get_def(world);
     cobble_tile_ids run = {0};
     uint64_t length = 0;
-    uint64_t placed = 0;
+    uint64_t weight = 0;
     for (int32_t row = 0; row < def->rows; row++)
         for (int32_t column = 0; column < def->columns; column++) {
             cobble_tile_ids ids = cobble_tile_get(world, column, row);
@@ -113,10 +113,10 @@ static void bake_cells(baker *out, const cobble_world *world) {
                 length = 0;
             }
             length++;
-            placed += ids.count;
+            weight += (uint64_t)ids.count * ids.count;
         }
     bake_run(out, length, run);
-    out->too_many_tiles |= placed > BAKED_MAX_PLACED_TILES;
+    out->too_many_tiles |= weight > BAKED_MAX_WEIGHT;
 }
 
 static void bake_world(baker *out, cobble_world *world) {
@@ -205,9 +205,9 @@ cobble_status cobble_level_bake(const cobble_level *level, void *buffer, size_t 
     bake_file(&measure, level, 0);
     if (measure.too_many_tiles || measure.size > UINT32_MAX)
         return cobble_level_fail(error, COBBLE_LIMIT,
-                                 "a baked level is limited to 4 GiB, %d tiles in a cell and %d "
-                                 "tiles in all",
-                                 BAKED_MAX_TILES_IN_CELL, BAKED_MAX_PLACED_TILES);
+                                 "a baked level is limited to 4 GiB, %d tiles in a cell, and %d "
+                                 "for the sum of the squares of those counts",
+                                 BAKED_MAX_TILES_IN_CELL, BAKED_MAX_WEIGHT);
     *size = (size_t)measure.size;
     if (!buffer)
         return COBBLE_OK;

@@ -148,12 +148,12 @@ static void load_place(loader *in, uint32_t first, uint32_t length, int32_t id) 
 static void load_runs(loader *in, bool place) {
     const cobble_world_def *def = cobble_world_get_def(in->world);
     uint32_t cells = (uint32_t)def->columns * (uint32_t)def->rows;
-    uint64_t placed = 0;
+    uint64_t weight = 0;
     for (uint32_t done = 0, length = 0; done < cells && !in->status; done += length) {
         length = load_uint(in, cells - done);
         uint32_t count = load_uint(in, BAKED_MAX_TILES_IN_CELL);
-        placed += (uint64_t)length * count;
-        if (length == 0 || placed > BAKED_MAX_PLACED_TILES)
+        weight += (uint64_t)length * count * count;
+        if (length == 0 || weight > BAKED_MAX_WEIGHT)
             load_damaged(in, length ? "it places too many tiles" : "a run of cells is empty");
         for (uint32_t i = 0; i < count; i++) {
             int32_t id = (int32_t)load_uint(in, COBBLE_MAX_TILE_ID);

@@ -14,7 +14,7 @@ enum {
     BAKED_CHECKSUM_SIZE = 4,
     /* These two bound the work that a small file can ask for. */
     BAKED_MAX_TILES_IN_CELL = 255,
-    BAKED_MAX_PLACED_TILES = COBBLE_MAX_CELLS
+    BAKED_MAX_WEIGHT = COBBLE_MAX_CELLS /* A cell weighs the square of its count of tiles. */
 };
 
 /* How many of each thing a level's arrays hold. */

@@ -322,7 +322,9 @@ static bool read_options(chooser *chooser) {
     }
     cobble_strings rules = chooser->options->rules;
     chooser->rules = cobble_job_allocate(job, rules.count, sizeof(rule));
-    for (size_t i = 0; i < rules.count && !job->status; i++)
+    if (!chooser->rules)
+        return false;
+    for (size_t i = 0; i < rules.count; i++)
         if (cobble_rule_parse(job, rules.items[i], &chooser->rules[i]) &&
             chooser->rules[i].fate.layer)
             (void)JOB_APPEND(job, chooser->map->targets, chooser->rules[i].fate.layer);

@@ -19,7 +19,7 @@ static json_t *parse_json(documents *documents, cobble_bytes bytes) {
     job *job = documents->job;
     json_error_t error;
     json_t *root = json_loadb(bytes.data, bytes.size, 0, &error);
-    if (root && JOB_APPEND(job, documents->roots, root))
+    if (root && JOB_APPEND(job, documents->roots, (node){.json = root}))
         return root;
     if (!root) {
         enum json_error_code code = json_error_code(&error);
@@ -86,7 +86,7 @@ node cobble_documents_open(documents *documents, const char *path, cobble_bytes 
 
 void cobble_documents_close(documents *documents) {
     for (size_t i = 0; i < documents->roots.count; i++)
-        json_decref(documents->roots.items[i]);
+        json_decref(documents->roots.items[i].json);
 }
 
 static bool is_separator(char c) {

@@ -24,7 +24,7 @@ typedef struct node {
 typedef struct documents {
     job *job;
     cobble_files files;
-    JOB_ARRAY(json_t *) roots;
+    JOB_ARRAY(node) roots;
 } documents;
 
 const xml_element *cobble_xml_parse(job *job, cobble_bytes bytes);

@@ -1,6 +1,6 @@
 /* The size and the checksum are put right first, so that the rest of the loader is reached. */
+#include "../support/heap.h"
 #include "cobble/level.h"
-#include "heap.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,9 +2,9 @@
 #ifndef COBBLE_FUZZ_IMPORT_H
 #define COBBLE_FUZZ_IMPORT_H
 
+#include "../support/heap.h"
 #include "cobble/import.h"
 #include "cobble/snapshot.h"
-#include "heap.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,8 +18,9 @@ static bool read_part(void *context, const char *path, cobble_bytes *bytes, cobb
     int last = *path ? path[strlen(path) - 1] : 0;
     for (int skip = last >= '0' && last <= '9' ? last - '0' : 1; skip > 0; skip--) {
         start = memchr(start, '\f', (size_t)(end - start));
-        if (!start++)
+        if (!start)
             return false;
+        start++;
     }
     const char *next = memchr(start, '\f', (size_t)(end - start));
     *bytes = (cobble_bytes){start, (size_t)((next ? next : end) - start)};

@@ -174,6 +174,29 @@ static void any_damage_is_noticed(void **state) {
     }
 }
 
+static void put_word(uint8_t *bytes, size_t value) {
+    for (size_t i = 0; i < 4; i++)
+        bytes[i] = (uint8_t)(value >> 8 * i);
+}
+
+static void seal(file *file) {
+    put_word(file->bytes + 12, file->size);
+    put_word(file->bytes + file->size - 4, crc32(0, file->bytes, (uInt)file->size - 4));
+}
+
+static void a_few_bytes_cannot_ask_for_endless_work(void **state) {
+    (void)state;
+    /* 128 by 128 cells, no layers or kinds, and one run with 255 tiles in each cell. */
+    const uint8_t body[] = {128, 0, 0, 0, 128, 0, 0, 0, 1, 0, 0, 0,    1,    0, 0,    0,
+                            0,   0, 0, 0, 0,   0, 0, 0, 0, 0, 0, 0x80, 0x80, 1, 0xFF, 1};
+    file file = version_1();
+    memcpy(file.bytes + 16, body, sizeof body);
+    seal(&file);
+    cobble_error error;
+    assert_int_equal(try_loading(&file, &(heap){0}, &error), COBBLE_BAD_FILE);
+    assert_contains(error.message, "too many tiles");
+}
+
 static void a_right_checksum_is_not_trusted(void **state) {
     (void)state;
     const file good = version_1();
@@ -183,9 +206,7 @@ static void a_right_checksum_is_not_trusted(void **state) {
         for (size_t k = 0; k < COUNT(values); k++) {
             file changed = good;
             changed.bytes[i] = values[k];
-            uLong checksum = crc32(0, changed.bytes, (uInt)good.size - 4);
-            for (size_t byte = 0; byte < 4; byte++)
-                changed.bytes[good.size - 4 + byte] = (uint8_t)(checksum >> 8 * byte);
+            seal(&changed);
             cobble_error error = {""};
             cobble_status status = try_loading(&changed, &(heap){.limit = 1 << 22}, &error);
             assert_null(strstr(error.message, "checksum"));
@@ -196,9 +217,13 @@ static void a_right_checksum_is_not_trusted(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        MAP_TEST(version_1_opens_whole),          MAP_TEST(baking_changes_nothing),
-        MAP_TEST(a_games_own_world_can_be_baked), MAP_TEST(each_allocation_may_fail),
-        MAP_TEST(any_damage_is_noticed),          MAP_TEST(a_right_checksum_is_not_trusted),
+        MAP_TEST(version_1_opens_whole),
+        MAP_TEST(baking_changes_nothing),
+        MAP_TEST(a_games_own_world_can_be_baked),
+        MAP_TEST(each_allocation_may_fail),
+        MAP_TEST(any_damage_is_noticed),
+        MAP_TEST(a_few_bytes_cannot_ask_for_endless_work),
+        MAP_TEST(a_right_checksum_is_not_trusted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -32,7 +32,7 @@ static void each_marker_gives_its_shape(void **state) {
                                           COBBLE_OBJECT_ELLIPSE,   COBBLE_OBJECT_CAPSULE,
                                           COBBLE_OBJECT_POLYGON,   COBBLE_OBJECT_POLYLINE,
                                           COBBLE_OBJECT_TEXT};
-    for (size_t k = 0; k < COUNT(both); k++) {
+    for (size_t k = 0; k < 2; k++) {
         for (size_t i = 0; i < COUNT(shapes); i++)
             assert_int_equal(both[k][i].shape, shapes[i]);
         assert_string_equal(both[k][0].id, "3");
