@@ -9,7 +9,7 @@
 #define COBBLE_HAS_X86_LANES
 #define COBBLE_FOR_AVX2
 #define COBBLE_FOR_AVX512
-#define COBBLE_CPU_HAS(feature) true
+#define COBBLE_CPU_HAS(feature) ((feature)[0] != 0)
 #elif defined(__GNUC__) && defined(__x86_64__)
 #include <immintrin.h>
 #define COBBLE_HAS_X86_LANES

@@ -61,7 +61,7 @@ bool cobble_squads_form(cobble_world *world, size_t number) {
         size_t leader = unplaced[0];
         for (uint32_t i = 0, left = 0; i < count - squad.first; i++) {
             uint8_t place = unplaced[i];
-            if (!belong_together(sensing, page, sensors, leader, place)) {
+            if (i && !belong_together(sensing, page, sensors, leader, place)) {
                 unplaced[left++] = place;
                 continue;
             }
