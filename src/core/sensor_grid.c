@@ -6,10 +6,11 @@ enum {
     /* For so few sensors or spots, scanning them all is quicker than sorting them into cells. */
     FEW_FOR_A_GRID = 16,
     CELLS_FOR_EACH_SPOT = 4,
+    SPOTS_IN_A_WIDE_CELL = 4,
     SPOTS_FETCHED_AHEAD = 16,
     ROUNDING_OF_CELLS = 1024, /* the most pixels by which floats can widen one */
     /* How many spots a spot may share a widened cell with, on average. */
-    MOST_CROWDING = 8
+    MOST_CROWDING = 16
 };
 
 static void bound_grid(cobble_spot_grid *grid, const cobble_blip *blips, uint32_t count) {
@@ -92,8 +93,10 @@ static bool choose_cells(cobble_world *world, cobble_spot_grid *grid, cobble_bli
     uint64_t cells = shape_cells(grid, radius);
     if (cells <= most)
         return count_blips(world, grid, blips, cells);
-    for (double height = fmax(radius, 2); cells > most / 2; cells = shape_cells(grid, height))
-        height *= fmax(1.25, sqrt((double)cells / (double)most));
+    /* A few spots to a cell cost no more to scan than one, and most windows then touch one row. */
+    uint64_t few = grid->lanes.count / SPOTS_IN_A_WIDE_CELL;
+    for (double height = fmax(radius, 2); cells > few; cells = shape_cells(grid, height))
+        height *= fmax(1.1, sqrt((double)cells / (double)few));
     if (!count_blips(world, grid, blips, cells))
         return false;
     if (!is_crowded(grid))

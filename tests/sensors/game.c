@@ -406,7 +406,8 @@ static void create_world(game *g) {
 }
 
 static void play_frames(game *g) {
-    int crowd = below(g, 4) && !g->def.starved ? 280 : 40;
+    /* The larger crowd fills several pages of sensors, which gives threads work to share. */
+    int crowd = g->def.seed % 9 < 6 && !g->def.starved ? 280 : 40;
     for (int i = 0; i < crowd; i++)
         add_body(g);
     save(g); /* of a time before any sensor */
