@@ -6,7 +6,7 @@
 static void draw_cone(const cobble_pen *pen, const cobble_viewer *viewer, const cobble_ink *ink) {
     const cobble_rules *rules = viewer->rules;
     cobble_vector axis = rules->axis;
-    double scale = viewer->sensor->radius / sqrt(axis.x * axis.x + axis.y * axis.y);
+    double scale = viewer->sensor->radius / cobble_sqrt(axis.x * axis.x + axis.y * axis.y);
     for (int side = -1; side <= 1; side += 2) {
         double x = axis.x * rules->cone_cosine - side * axis.y * rules->cone_sine;
         double y = axis.y * rules->cone_cosine + side * axis.x * rules->cone_sine;

@@ -1,8 +1,6 @@
 /* Compares what sensors held with what they hold now, and lists the changes in their order. */
 #include "sensor_check.h"
 
-#include <math.h>
-
 enum { STAMP_HELD = 1, STAMP_KEPT = 2 };
 
 static uint32_t change_tag(cobble_event_kind kind, uint32_t place) {
@@ -13,7 +11,7 @@ static uint32_t change_tag(cobble_event_kind kind, uint32_t place) {
 static void report_distances(const cobble_page_check *check, const cobble_viewer *viewer,
                              const cobble_hold *hold, uint32_t at, bool leaves) {
     cobble_note note = cobble_note_of(check->world, viewer, hold, at);
-    double distance = sqrt(note.squared_distance);
+    double distance = cobble_sqrt(note.squared_distance);
     double radius = viewer->sensor->radius;
     cobble_distances distances = {distance, radius - distance, 0};
     if (viewer->rules->kind == COBBLE_SENSOR) {
