@@ -12,7 +12,13 @@
 #define COBBLE_NOINLINE __attribute__((noinline))
 #define COBBLE_RARELY(condition) __builtin_expect(!!(condition), 0)
 #define COBBLE_PRINTF(at) __attribute__((cold, format(printf, at, (at) + 1)))
+#define COBBLE_UNROLLED _Pragma("GCC unroll 16")
+#define COBBLE_NOT_UNROLLED _Pragma("GCC unroll 1")
+#define COBBLE_PREFETCH(address) __builtin_prefetch(address)
 #else
+#define COBBLE_UNROLLED
+#define COBBLE_NOT_UNROLLED
+#define COBBLE_PREFETCH(address) ((void)(address))
 #define COBBLE_INLINE static inline
 #define COBBLE_NOINLINE
 #define COBBLE_RARELY(condition) (condition)

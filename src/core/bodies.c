@@ -252,12 +252,12 @@ cobble_status cobble_body_get_position(cobble_world *world, cobble_body body,
 }
 
 void cobble_slot_place(cobble_world *world, uint32_t slot, cobble_point position) {
-    cobble_point old = world->bodies.positions[slot];
+
     world->bodies.positions[slot] = position;
     world->bodies.motions[slot] = (cobble_body_motion){0};
     cobble_index_follow(world, slot);
     if (world->sensing)
-        cobble_sensing_body_placed(world, slot, old);
+        cobble_sensing_body_placed(world, slot);
 }
 
 static int32_t round_down(double value) {

@@ -46,7 +46,6 @@ typedef struct crowd_group {
     crowd_outcome outcomes[2];
     crowd_ints front, cell; /* on the axis in hand */
     crowd_ints unfit;       /* lanes that must take a single move */
-
 } crowd_group;
 
 CROWD_INLINE void load_group(const cobble_world *world, const cobble_body *bodies,

@@ -3,7 +3,6 @@
 #define COBBLE_CORE_CROWD_AVX2_H
 
 #include "amount.h"
-#include "lanes.h"
 #include "quad.h"
 
 #if defined(COBBLE_HAS_QUADS) && defined(__x86_64__)

@@ -3,7 +3,6 @@
 #define COBBLE_CORE_CROWD_NEON_H
 
 #include "amount.h"
-#include "lanes.h"
 #include "quad.h"
 
 #if defined(COBBLE_HAS_QUADS) && defined(__AARCH64EL__) && defined(__ARM_NEON)

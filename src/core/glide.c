@@ -1,6 +1,5 @@
 #include "glide.h"
 
-#include "lanes.h"
 #include "walk.h"
 
 /* The bytes from that cell's on, merged over the layers and over the lines that the span covers. */

@@ -5,16 +5,6 @@
 #include "bits.h"
 #include "cobble/world.h"
 
-#ifdef __GNUC__
-#define COBBLE_UNROLLED _Pragma("GCC unroll 16")
-#define COBBLE_NOT_UNROLLED _Pragma("GCC unroll 1")
-#define COBBLE_PREFETCH(address) __builtin_prefetch(address)
-#else
-#define COBBLE_UNROLLED
-#define COBBLE_NOT_UNROLLED
-#define COBBLE_PREFETCH(address) ((void)(address))
-#endif
-
 /* Lists are read and written this many items at a time, so each needs some to spare. */
 #define COBBLE_LANES 16
 #define COBBLE_SPARE_LANES (COBBLE_LONGEST_COMPARED + 1)

@@ -208,18 +208,18 @@ cobble_blocker cobble_overlapper(cobble_mover *mover, cobble_rect box, bool one_
     return search.best;
 }
 
-int32_t cobble_steady_steps(const cobble_blocker *blocker, cobble_rect box, cobble_way way,
-                            int32_t limit) {
-    int axis = cobble_way_axis(way);
-    int32_t gap = cobble_gap(&box, way, &blocker->bounds);
-    int32_t own = box.high[axis] - box.low[axis];
+bool cobble_limit_steady(void *context, const cobble_blocker *blocker) {
+    cobble_steady *steady = context;
+    int axis = cobble_way_axis(steady->way);
+    int32_t gap = cobble_gap(&steady->box, steady->way, &blocker->bounds);
+    int32_t own = steady->box.high[axis] - steady->box.low[axis];
     int32_t other = blocker->bounds.high[axis] - blocker->bounds.low[axis];
     /* The steps until each end of the box is level with each end of the blocker. */
     const int32_t meetings[] = {gap, gap + own, gap + other, gap + own + other};
     if (blocker->shape && gap <= 0 && meetings[3] >= 0)
-        return 1;
+        steady->steps = 1;
     for (int i = 0; i < 4; i++)
         if (meetings[i] >= 0)
-            limit = cobble_min(limit, cobble_max(meetings[i] - 1, 1));
-    return limit;
+            steady->steps = cobble_min(steady->steps, cobble_max(meetings[i] - 1, 1));
+    return steady->steps == 1;
 }

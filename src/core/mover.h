@@ -70,10 +70,23 @@ static inline int32_t cobble_room(const cobble_mover *mover, const cobble_rect *
 }
 
 /*
- * For how many steps, from 1 up to the limit, the box stays in the same relation to the blocker.
- * Over those steps no rule can give another answer, so one of them stands for all.
+ * For how many steps, at least 1, the box stays in the same relation to every blocker. Over those
+ * steps no rule can give another answer, so one of them stands for all.
  */
-int32_t cobble_steady_steps(const cobble_blocker *blocker, cobble_rect box, cobble_way way,
-                            int32_t limit);
+typedef struct cobble_steady {
+    cobble_rect box;
+    cobble_way way;
+    int32_t steps; /* starts as the most that are wanted */
+} cobble_steady;
+
+/* A visitor that shortens a cobble_steady. */
+bool cobble_limit_steady(void *steady, const cobble_blocker *blocker);
+
+/* How far to look for steady steps. It doubles while nothing is in sight. */
+enum { COBBLE_FIRST_HORIZON = 16 };
+
+static inline int32_t cobble_next_horizon(int32_t horizon, int32_t steps) {
+    return steps == horizon ? 2 * horizon : cobble_max(horizon / 2, COBBLE_FIRST_HORIZON);
+}
 
 #endif

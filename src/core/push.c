@@ -19,17 +19,9 @@ static bool begin_push(cobble_world *world) {
 }
 
 typedef struct repeat_search {
-    cobble_pushing *pushing;
-    cobble_rect box;
-    cobble_way way;
-    int32_t steps;
+    const cobble_pushing *pushing;
+    cobble_steady *steady;
 } repeat_search;
-
-static bool limit_repeats(void *context, const cobble_blocker *blocker) {
-    repeat_search *search = context;
-    search->steps = cobble_steady_steps(blocker, search->box, search->way, search->steps);
-    return search->steps == 1;
-}
 
 static bool limit_repeats_by_body(void *context, uint32_t slot) {
     const repeat_search *search = context;
@@ -39,7 +31,7 @@ static bool limit_repeats_by_body(void *context, uint32_t slot) {
     bool moves_along = mark->round == pushing->round &&
                        (mark->round_start.x != now.x || mark->round_start.y != now.y);
     cobble_blocker body = cobble_body_blocker(pushing->world, slot);
-    return !moves_along && limit_repeats(context, &body);
+    return !moves_along && cobble_limit_steady(search->steady, &body);
 }
 
 /*
@@ -48,7 +40,7 @@ static bool limit_repeats_by_body(void *context, uint32_t slot) {
  */
 static int32_t repeat_round(cobble_pushing *pushing, cobble_way way, int32_t most) {
     cobble_world *world = pushing->world;
-    repeat_search search = {.pushing = pushing, .way = way, .steps = most + 1};
+    cobble_steady search = {.way = way, .steps = most + 1};
     for (size_t i = 0; i < pushing->steps.count && search.steps > 1; i++) {
         cobble_mover mover;
         cobble_rect box = cobble_mover_of_body(&mover, world, pushing->steps.items[i].slot);
@@ -58,9 +50,9 @@ static int32_t repeat_round(cobble_pushing *pushing, cobble_way way, int32_t mos
             cobble_rect_around(search.box, cobble_rect_stepped(search.box, way, search.steps)), 1,
             1);
         mover.body_layers = 0;
-        if (!cobble_mover_visit(&mover, area, limit_repeats, &search))
+        if (!cobble_mover_visit(&mover, area, cobble_limit_steady, &search))
             cobble_index_search(&world->index, COBBLE_ALL_LAYERS, area, limit_repeats_by_body,
-                                &search);
+                                &(repeat_search){pushing, &search});
     }
     for (size_t i = 0; i < pushing->steps.count && search.steps > 1; i++)
         cobble_push_shift(world, pushing->steps.items[i].slot, way, search.steps - 1);
@@ -71,7 +63,7 @@ static int32_t repeat_round(cobble_pushing *pushing, cobble_way way, int32_t mos
 static bool push_axis(cobble_pushing *pushing, uint32_t slot, cobble_push_role role, int axis,
                       cobble_stride stride) {
     cobble_way way = cobble_stride_way(stride, axis);
-    int32_t horizon = 16; /* doubles while nothing is in sight */
+    int32_t horizon = COBBLE_FIRST_HORIZON;
     for (int32_t left = stride.steps; left > 0;) {
         if (!cobble_push_round(pushing, slot, way, role))
             return true;
@@ -79,7 +71,7 @@ static bool push_axis(cobble_pushing *pushing, uint32_t slot, cobble_push_role r
             cobble_push_mark_of(pushing, pushing->crushed.items[i])->is_crushed = true;
         if (--left && pushing->is_uniform) {
             int32_t saved = repeat_round(pushing, way, cobble_min(left, horizon));
-            horizon = saved == horizon ? 2 * horizon : cobble_max(horizon / 2, 16);
+            horizon = cobble_next_horizon(horizon, saved);
             left -= saved;
         }
     }

@@ -1,6 +1,6 @@
 #include "findings.h"
 #include "path.h"
-#include "sensor_detect.h"
+#include "radius.h"
 
 #include <math.h>
 

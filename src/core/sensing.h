@@ -19,7 +19,7 @@ void cobble_sensing_body_added(cobble_world *world, uint32_t slot);
 void cobble_sensing_body_removing(cobble_world *world, uint32_t slot);
 void cobble_sensing_body_retyped(cobble_world *world, uint32_t slot, cobble_type old_type);
 /* Called after the body was placed directly, which swept sensors do not count as motion. */
-void cobble_sensing_body_placed(cobble_world *world, uint32_t slot, cobble_point old_position);
+void cobble_sensing_body_placed(cobble_world *world, uint32_t slot);
 
 /* Snapshots. The block is aligned for any type; NULL stands for a time before any sensor. */
 size_t cobble_sensing_saved_size(const cobble_world *world);

@@ -5,22 +5,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-int64_t cobble_squared_limit(double radius) {
-    if (radius <= 1)
-        return radius > 0;
-    /* Dekker's product: the square is exactly `square + error`. */
-    double scaled = radius * (0x1p27 + 1);
-    double high = scaled - (scaled - radius);
-    double low = radius - high;
-    double square = radius * radius;
-    double error = high * high - square + 2 * high * low + low * low;
-    int64_t whole = (int64_t)square;
-    /* A fraction in the square outweighs the error. */
-    if ((double)whole < square)
-        return whole + 1;
-    return whole + (int64_t)error + ((double)(int64_t)error < error);
-}
-
 static int64_t squared_length(cobble_point vector) {
     return (int64_t)vector.x * vector.x + (int64_t)vector.y * vector.y;
 }

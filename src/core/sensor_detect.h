@@ -2,6 +2,7 @@
 #ifndef COBBLE_CORE_SENSOR_DETECT_H
 #define COBBLE_CORE_SENSOR_DETECT_H
 
+#include "radius.h"
 #include "sensor_state.h"
 
 /* A sensor at the moment of a check. */
@@ -25,9 +26,6 @@ static inline cobble_viewer cobble_viewer_of(const cobble_world *world,
     cobble_point position = world->bodies.positions[sensor->owner.index];
     return (cobble_viewer){sensor, rules, cobble_point_plus(position, rules->offset)};
 }
-
-/* The least whole number that is not below the square of the radius, exactly. */
-int64_t cobble_squared_limit(double radius);
 
 /* The body's COBBLE_SENSOR with the same name as these rules, or NULL. */
 static inline const cobble_sensor_slot *cobble_namesake(const cobble_sensing *sensing,

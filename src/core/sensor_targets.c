@@ -181,8 +181,7 @@ void cobble_sensing_body_retyped(cobble_world *world, uint32_t slot, cobble_type
     roster_add(world->sensing, slot, world->bodies.traits[slot].type);
 }
 
-void cobble_sensing_body_placed(cobble_world *world, uint32_t slot, cobble_point old_position) {
-    (void)old_position;
+void cobble_sensing_body_placed(cobble_world *world, uint32_t slot) {
     restart_outsets(world, slot);
 }
 

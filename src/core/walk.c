@@ -97,26 +97,14 @@ static cobble_rect ground_around(const cobble_walker *walker, cobble_way way, in
     return cobble_rect_grown(area, 0, cobble_max(walker->traits->climb, walker->traits->snap) + 1);
 }
 
-typedef struct steady_search {
-    cobble_rect box;
-    cobble_way way;
-    int32_t steps;
-} steady_search;
-
-static bool shorten_steady(void *context, const cobble_blocker *blocker) {
-    steady_search *search = context;
-    search->steps = cobble_steady_steps(blocker, search->box, search->way, search->steps);
-    return search->steps == 1;
-}
-
 /* For how many X moves, of at most `steps`, the next one stands if it turns out plain. */
 static int32_t steady_moves(cobble_walker *walker, cobble_way way, int32_t steps) {
     cobble_mover *mover = &walker->mover;
     steps = cobble_min(steps, cobble_room(mover, &walker->box, way));
     if (steps < 4)
         return 1;
-    steady_search search = {walker->box, way, steps};
-    cobble_mover_visit(mover, ground_around(walker, way, steps), shorten_steady, &search);
+    cobble_steady search = {walker->box, way, steps};
+    cobble_mover_visit(mover, ground_around(walker, way, steps), cobble_limit_steady, &search);
     return search.steps;
 }
 
@@ -149,7 +137,7 @@ bool cobble_walk(cobble_walker *walker, int axis, cobble_stride stride) {
         return free < stride.reach;
     }
     walk_plan plan;
-    int32_t horizon = 16; /* doubles while nothing is in sight */
+    int32_t horizon = COBBLE_FIRST_HORIZON;
     for (int32_t left = stride.steps; left > 0;) {
         int32_t steps = plain_moves(walker, way, left);
         if (steps) {
@@ -161,7 +149,7 @@ bool cobble_walk(cobble_walker *walker, int axis, cobble_stride stride) {
             return true;
         bool is_plain = on_ground && !plan.detour && !plan.snap;
         steps = is_plain ? steady_moves(walker, way, cobble_min(left, horizon)) : 1;
-        horizon = steps == horizon ? 2 * horizon : cobble_max(horizon / 2, 16);
+        horizon = cobble_next_horizon(horizon, steps);
         advance_walker(walker, plan.sideways, plan.detour);
         advance_walker(walker, way, steps);
         advance_walker(walker, COBBLE_GO_DOWN, plan.snap);
