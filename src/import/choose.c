@@ -316,9 +316,9 @@ static bool read_options(chooser *chooser) {
                strcmp(map->layers.items[k].label.name, solid.items[i]) != 0)
             k++;
         if (k == map->layers.count)
-            return cobble_job_stop(job, COBBLE_BAD_ARGUMENT,
-                                   "there is no layer \"%.100s\"; the layers are %s",
-                                   solid.items[i], layer_names(job, map));
+            cobble_job_stop(job, COBBLE_BAD_ARGUMENT,
+                            "there is no layer \"%.100s\"; the layers are %s", solid.items[i],
+                            layer_names(job, map));
     }
     cobble_strings rules = chooser->options->rules;
     chooser->rules = cobble_job_allocate(job, rules.count, sizeof(rule));
