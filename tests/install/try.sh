@@ -157,6 +157,7 @@ try_debian() {
     dpkg-deb --extract cobble_*.deb root
     runs_the_main_job root/usr
     [ -s root/usr/share/man/man1/cobble.1 ]
+    lua_counts_objects luajit "root/usr/lib/$(cc -print-multiarch)/lua/5.1"
 }
 
 rm -rf "${scratch:?}/$way"
