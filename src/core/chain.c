@@ -189,11 +189,13 @@ static cobble_way next_way_of(const cobble_push_task *task) {
 }
 
 static void undo_attempt(cobble_pushing *pushing, cobble_push_task *task) {
+    /* A body that simply stays depends on no more than the pixels next to it. */
+    pushing->is_uniform &= pushing->steps.count == task->steps && !task->detours.limit;
     cobble_undo_steps(pushing, task->steps);
     pushing->rides.count = task->rides;
     pushing->waiting_rides.count = task->waiting_rides;
     pushing->neighbours.count = task->victims;
-    pushing->is_uniform = task->is_pushing = false;
+    task->is_pushing = false;
     task->sidestepped = 0;
 }
 
@@ -207,7 +209,6 @@ static task_state try_next_attempt(cobble_pushing *pushing, cobble_push_task *ta
 static task_state note_stuck_victim(cobble_pushing *pushing, cobble_push_task *task,
                                     uint32_t victim) {
     cobble_push_mark_of(pushing, victim)->stuck_ways |= (uint8_t)(1U << next_way_of(task));
-    pushing->is_uniform = false;
     if (pushing->world->bodies.traits[task->slot].one_way)
         pushing->crushed.count = task->crushed_before_victim;
     else if (task->may_crush && !task->attempt)

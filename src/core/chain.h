@@ -28,7 +28,7 @@ typedef struct cobble_pushing {
     cobble_world *world;
     uint64_t call, round, chain;
     bool out_of_memory;
-    bool is_uniform; /* so far, all in this round took the mover's own step, and none failed */
+    bool is_uniform; /* so far, each body in this round took the mover's own step, or just stayed */
     int64_t amounts[2];
     COBBLE_ARRAY(cobble_push_mark) marks; /* by slot */
     cobble_slot_array touched;            /* in this call */
