@@ -33,7 +33,7 @@ try() {
     esac
     local program=$out/$platform$level
     "${compile[@]}" "$level" -c "$out/cobble.c" -o "$program.o" &&
-        "${compile[@]}" "$level" -std=c11 -ffp-contract=off -Iinclude -Itests/support \
+        "${compile[@]}" "$level" -std=c11 -ffp-contract=off -Iinclude \
             tests/platforms/*.c "$program.o" "${link[@]}" -lm -o "$program$suffix" &&
         "${run[@]}" "$program$suffix"
 }
