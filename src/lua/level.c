@@ -112,6 +112,7 @@ const bind_field bind_level_fields[] = {BIND_FIELD(cobble_level, bounds, box),
                                         {0}};
 
 static const bind_field layer_fields[] = {BIND_FIELD(cobble_map_layer, name, string),
+                                          BIND_FIELD(cobble_map_layer, level, string),
                                           BIND_FIELD(cobble_map_layer, kind, layer_kind),
                                           BIND_FIELD(cobble_map_layer, count, count),
                                           BIND_FIELD(cobble_map_layer, bounds, box),

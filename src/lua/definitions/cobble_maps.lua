@@ -51,6 +51,7 @@ function cobble.load(path, options) end
 
 ---@class cobble.MapLayer
 ---@field name string
+---@field level string? The LDtk level that it is in.
 ---@field kind "tiles"|"intgrid"|"objects"
 ---@field count integer Of cells that are not empty, or of objects.
 ---@field bounds cobble.Box Of those cells, in columns and rows.
