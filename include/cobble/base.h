@@ -89,6 +89,8 @@ typedef uint64_t cobble_layers;
 /** As blockers: nothing blocks. In a query: the bodies that are on no layer. */
 #define COBBLE_NO_LAYER ((cobble_layers)1 << COBBLE_MAX_LAYERS)
 #define COBBLE_ALL_LAYERS (COBBLE_NO_LAYER | (COBBLE_NO_LAYER - 1))
+/** What cobble_layer_find gives for a name that is not defined. Every call refuses it. */
+#define COBBLE_UNKNOWN_LAYER (COBBLE_NO_LAYER << 1)
 
 /** From cobble_type_define, counting from 1. Zero means none. */
 typedef uint16_t cobble_type;

@@ -42,7 +42,7 @@ COBBLE_API bool cobble_instruction_set_available(cobble_instruction_set set);
 COBBLE_API cobble_status cobble_layer_define(cobble_world *world, const char *name,
                                              cobble_layers *layer);
 
-/** Zero if there is no such layer. */
+/** COBBLE_UNKNOWN_LAYER if there is no such layer. */
 COBBLE_API cobble_layers cobble_layer_find(const cobble_world *world, const char *name);
 
 /** NULL unless it is exactly one defined layer. Layers take bits in order, from bit 0. */

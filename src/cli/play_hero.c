@@ -56,8 +56,7 @@ static bool place_near(const play_hero *hero, double x, double y) {
 
 static bool touches(const play_hero *hero, double dy, cobble_layers layers) {
     bool touching = false;
-    return layers &&
-           cobble_body_collide(hero->level->world, hero->body, 0, dy, layers, &touching) ==
+    return cobble_body_collide(hero->level->world, hero->body, 0, dy, layers, &touching) ==
                COBBLE_OK &&
            touching;
 }

@@ -24,7 +24,7 @@ cobble_layers cobble_layer_find(const cobble_world *world, const char *name) {
     for (int i = 0; name && i < world->names.layer_count; i++)
         if (strcmp(world->names.layers[i], name) == 0)
             return (cobble_layers)1 << i;
-    return 0;
+    return COBBLE_UNKNOWN_LAYER;
 }
 
 cobble_status cobble_layer_define(cobble_world *world, const char *name, cobble_layers *layer) {
@@ -32,7 +32,7 @@ cobble_status cobble_layer_define(cobble_world *world, const char *name, cobble_
     if (!name || !*name)
         return cobble_fail(world, COBBLE_BAD_ARGUMENT, "a layer needs a name");
     cobble_layers found = cobble_layer_find(world, name);
-    if (!found) {
+    if (found == COBBLE_UNKNOWN_LAYER) {
         if (names->layer_count == COBBLE_MAX_LAYERS)
             return cobble_fail(world, COBBLE_LIMIT, "layer \"%s\" is past the limit of %d layers",
                                name, COBBLE_MAX_LAYERS);
@@ -54,8 +54,7 @@ const char *cobble_layer_name(const cobble_world *world, cobble_layers layer) {
 
 cobble_status cobble_check_layers(cobble_world *world, cobble_layers layers, const char *what) {
     if (layers != COBBLE_ALL_LAYERS && (layers & ~COBBLE_NO_LAYER) >> world->names.layer_count)
-        return cobble_fail(world, COBBLE_BAD_ARGUMENT,
-                           "%s has a layer that cobble_layer_define did not give", what);
+        return cobble_fail(world, COBBLE_BAD_ARGUMENT, "%s has a layer that is not defined", what);
     return COBBLE_OK;
 }
 

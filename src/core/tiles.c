@@ -215,9 +215,9 @@ static void note_cell_change(cobble_world *world, uint32_t index, uint32_t from,
     for (; changed; changed &= changed - 1) {
         int layer = cobble_lowest_bit(changed);
         uint32_t bit = 1U << layer;
-        unsigned content = new->whole_layers & bit ? COBBLE_CELL_WHOLE
-                           : new->layers & bit     ? COBBLE_CELL_SHAPED
-                                                   : COBBLE_CELL_EMPTY;
+        unsigned content = new->whole_layers &bit ? COBBLE_CELL_WHOLE
+                           : new->layers &bit     ? COBBLE_CELL_SHAPED
+                                                  : COBBLE_CELL_EMPTY;
         cobble_planes_write(&world->planes, layer, column, row, content);
     }
 }

@@ -111,12 +111,10 @@ const bind_field bind_level_fields[] = {BIND_FIELD(cobble_level, bounds, box),
                                         BIND_FIELD(cobble_level, tiles, tiles),
                                         {0}};
 
-static const bind_field layer_fields[] = {BIND_FIELD(cobble_map_layer, name, string),
-                                          BIND_FIELD(cobble_map_layer, level, string),
-                                          BIND_FIELD(cobble_map_layer, kind, layer_kind),
-                                          BIND_FIELD(cobble_map_layer, count, count),
-                                          BIND_FIELD(cobble_map_layer, bounds, box),
-                                          {0}};
+static const bind_field layer_fields[] = {
+    BIND_FIELD(cobble_map_layer, name, string),     BIND_FIELD(cobble_map_layer, level, string),
+    BIND_FIELD(cobble_map_layer, kind, layer_kind), BIND_FIELD(cobble_map_layer, count, count),
+    BIND_FIELD(cobble_map_layer, bounds, box),      {0}};
 static const bind_codec as_map_layer = BIND_RECORD_OF(cobble_map_layer, layer_fields);
 static const bind_codec bind_as_map_layers = BIND_LIST_OF(as_map_layer);
 

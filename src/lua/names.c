@@ -6,9 +6,9 @@
 static cobble_layers named_layer(const bind_call *call, int index, const char *name, bool define) {
     const char *text = bind_string(call->L, index, name);
     cobble_layers layer = cobble_layer_find(call->core, text);
-    if (!layer && define)
+    if (layer == COBBLE_UNKNOWN_LAYER && define)
         bind_check(call, cobble_layer_define(call->core, text, &layer));
-    return layer;
+    return layer & ~COBBLE_UNKNOWN_LAYER;
 }
 
 /* One name or a list of them. An item that is false stands for the bodies on no layer. */

@@ -245,7 +245,10 @@ TEST(names_up_to_their_limits) {
     assert_non_null(strstr(cobble_world_error(world), "32"));
     OK(cobble_layer_define(world, "solid", &layer));
     assert_int_equal(layer, COBBLE_SOLID);
-    assert_int_equal(cobble_layer_find(world, "one more"), 0);
+    cobble_cast_options unknown = {.layers = cobble_layer_find(world, "one more")};
+    assert_int_equal(unknown.layers, COBBLE_UNKNOWN_LAYER);
+    assert_int_equal(cobble_world_raycast(world, (cobble_ray){0}, &unknown, NULL),
+                     COBBLE_BAD_ARGUMENT);
     assert_null(cobble_layer_name(world, 3));
     BAD(cobble_type_define(world, "orphan", 5, &type));
     for (int i = 1; i <= COBBLE_MAX_TYPES; i++) {
