@@ -241,6 +241,8 @@ static void push_self(lua_State *L, bit8_actor *actor) {
     lua_pushvalue(L, fields);
     lua_pushcclosure(L, self_newindex, 3);
     make_metatable(L);
+    actor->fields_at = lua_topointer(L, fields);
+    actor->metatable_at = lua_topointer(L, -1);
     make_proxy(L);
     bit8_bind(L, actor, -1);
 }

@@ -87,6 +87,11 @@ static bool is_callback(lua_State *L, bit8_phase phase) {
     return false;
 }
 
+/* A macro, since compilers drop calls to a function that only fetches. */
+#define FETCH_LINES(from, lines)                                                                   \
+    for (uintptr_t line = 0; line < (lines); line++)                                               \
+    __builtin_prefetch((const void *)((uintptr_t)(from) + 64 * line))
+
 static void run_phase(lua_State *L, bit8_phase phase) {
     bit8_game *game = bit8_game_of(L);
     game->phase = phase;
@@ -98,6 +103,12 @@ static void run_phase(lua_State *L, bit8_phase phase) {
         bit8_actor *actor = &game->actors[i];
         if (!actor->node.enabled && phase != BIT8_INIT)
             continue;
+        /* Many nodes outgrow the cache. A table's slots tend to lie right after it. */
+        if (i + 2 < game->project.node_count) {
+            FETCH_LINES(actor[2].callbacks_at[phase], 2);
+            FETCH_LINES(actor[2].fields_at, 10);
+            FETCH_LINES(actor[2].metatable_at, 4);
+        }
         game->running = actor;
         actor->look_changed = false;
         if (actor->callbacks[phase]) {
@@ -144,6 +155,7 @@ static void run_node_script(lua_State *L, bit8_actor *actor, int compiled) {
     for (bit8_phase phase = BIT8_INIT; phase <= BIT8_DRAW; phase++) {
         lua_pushstring(L, phase_names[phase]);
         lua_rawget(L, variables);
+        actor->callbacks_at[phase] = lua_topointer(L, -1);
         if (is_callback(L, phase))
             actor->callbacks[phase] = luaL_ref(L, LUA_REGISTRYINDEX);
     }

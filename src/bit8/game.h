@@ -29,6 +29,8 @@ typedef struct bit8_actor {
     int counter;
     size_t frame;
     const bit8_animation *animation;
+    /* Where Lua keeps them, only ever for fetching them early. */
+    const void *callbacks_at[BIT8_DRAW + 1], *fields_at, *metatable_at;
     bit8_node node;
     bit8_presence presence;
 } bit8_actor;
