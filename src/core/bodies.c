@@ -67,15 +67,18 @@ static void replace_mask(cobble_world *world, uint32_t slot, cobble_shape *mask)
 }
 
 static uint8_t flags_of(const cobble_world *world, const cobble_body_traits *traits) {
-    bool is_small = traits->size[0] && world->planes.allows_glides;
+    bool may_drift =
+        traits->size[0] && traits->climb <= traits->size[1] && world->planes.allows_glides;
+    bool is_small = true;
     for (int axis = 0; axis < 2; axis++) {
         const cobble_map_axis *map = &world->planes.axes[axis];
-        is_small =
-            is_small && traits->size[axis] <= map->side + 1 &&
+        may_drift &=
             abs(map->origin - traits->offset[axis]) + map->extent < COBBLE_MAX_COORDINATE / 2;
+        is_small &= traits->size[axis] <= map->side + 1;
     }
     bool follows_ground = !(traits->flags & COBBLE_TOP_DOWN) && (traits->climb || traits->snap);
-    return (uint8_t)((traits->flags & COBBLE_TOP_DOWN) | (is_small ? COBBLE_SMALL : 0) |
+    return (uint8_t)((traits->flags & COBBLE_TOP_DOWN) | (may_drift ? COBBLE_MAY_DRIFT : 0) |
+                     (may_drift && is_small ? COBBLE_SMALL : 0) |
                      (follows_ground ? COBBLE_FOLLOWS_GROUND : 0));
 }
 

@@ -22,9 +22,8 @@ enum {
     COBBLE_TOP_DOWN = 1,
     /* What follows is worked out from the other traits, to pick a move's fast path. */
     COBBLE_FOLLOWS_GROUND = 2, /* X moves may climb or snap even where no step is refused */
-    /* It spans two lines of cells at most, and on the map it is far from the limit of coordinates.
-     */
-    COBBLE_SMALL = 4
+    COBBLE_MAY_DRIFT = 4,      /* as tall as it climbs, and on the map far from the limit */
+    COBBLE_SMALL = 8           /* it may drift, and spans two lines of cells at most */
 };
 
 /* What moves and sensors read. */
