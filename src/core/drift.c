@@ -98,9 +98,10 @@ static COBBLE_NOINLINE cobble_status choose_fast_path(cobble_world *world, cobbl
     const cobble_body_traits *traits = &world->bodies.traits[body.index];
     uint32_t layers = traits->blocked_by & world->planes.layers;
 #ifdef COBBLE_HAS_QUADS
-    /* A body that follows the ground, and stayed level last time, is probably on it. */
+    /* A body that follows the ground, and has lost its Y remainder, is probably on it. */
     if (is_short(dx, dy) && (traits->flags & COBBLE_MAY_DRIFT) && layers &&
-        (!(traits->flags & COBBLE_FOLLOWS_GROUND) || world->bodies.motions[body.index].last[1]))
+        (!(traits->flags & COBBLE_FOLLOWS_GROUND) ||
+         world->bodies.motions[body.index].remainder[1]))
         return drift(world, body, dx, dy, result, false);
 #endif
     if ((traits->flags & COBBLE_SMALL) && is_one_layer(layers))
