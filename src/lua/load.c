@@ -171,6 +171,10 @@ static int load(lua_State *L) {
     begin(L, &job);
     loaded *held = job.held;
     if (cobble_level_is_baked(job.bytes.data, job.bytes.size)) {
+        if (job.options.solid.count || job.options.rules.count || job.options.level)
+            bind_fail(L,
+                      "%s: a baked level takes no solid, rules or level; give them when baking it",
+                      job.path);
         cobble_status status = cobble_level_load(job.bytes.data, job.bytes.size, &job.options.world,
                                                  &held->level, &error);
         check(&job, status, job.path, &error);

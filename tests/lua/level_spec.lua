@@ -113,4 +113,9 @@ describe("a baked level", function()
             { read = function() return world:bake():sub(1, -3) end })
         fails("nested must be a string", world.bake, world, { properties = { nested = {} } })
     end)
+
+    it("refuses the options that only a map can obey", function()
+        fails("takes no solid", cobble.load, "one.cobble",
+            { solid = "Ground", read = function() return world:bake() end })
+    end)
 end)
