@@ -106,15 +106,11 @@ static const char *read_open_file(FILE *file, bit8_text *text) {
     return NULL;
 }
 
-const char *bit8_file_read(const char *root, const char *name, bit8_text *text) {
-    char path[BIT8_PATH_SIZE];
-    const char *problem = bit8_file_find(root, name, path);
-    if (problem)
-        return problem;
+const char *bit8_file_read(const char *path, bit8_text *text) {
     FILE *file = fopen(path, "rb");
     if (!file)
         return "cannot be read";
-    problem = read_open_file(file, text);
+    const char *problem = read_open_file(file, text);
     (void)fclose(file);
     return problem;
 }

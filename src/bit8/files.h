@@ -18,8 +18,8 @@ extern const char bit8_file_missing[];
  */
 const char *bit8_file_find(const char *root, const char *name, char path[BIT8_PATH_SIZE]);
 
-/* Leaves out a byte-order mark. */
-const char *bit8_file_read(const char *root, const char *name, bit8_text *text);
+/* The path is one that bit8_file_find gave. Leaves out a byte-order mark. */
+const char *bit8_file_read(const char *path, bit8_text *text);
 
 /* Whether the name itself is a symbolic link. */
 bool bit8_file_is_link(const char *root, const char *name);

@@ -59,9 +59,11 @@ const char *bit8_locate(bit8_loader *loader, const char *file, char path[BIT8_PA
 const char *bit8_open_text(bit8_loader *loader, const char *file) {
     if (loader->failed)
         return NULL;
-    bit8_locate(loader, file, (char[BIT8_PATH_SIZE]){0});
+    char path[BIT8_PATH_SIZE];
     bit8_text text;
-    const char *problem = bit8_file_read(loader->project->root, file, &text);
+    const char *problem = bit8_locate(loader, file, path);
+    if (!problem)
+        problem = bit8_file_read(path, &text);
     if (problem) {
         if (problem != bit8_file_missing)
             bit8_fail(loader, 0, "the file %s", problem);

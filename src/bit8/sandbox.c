@@ -21,8 +21,11 @@ static const char *read_piece(lua_State *L, void *context, size_t *size) {
 
 int bit8_load_script(lua_State *L, const char *name, const char *prologue) {
     const char *chunk_name = lua_pushfstring(L, "@%s", name);
+    char path[BIT8_PATH_SIZE];
     bit8_text text;
-    const char *problem = bit8_file_read(bit8_game_of(L)->project.root, name, &text);
+    const char *problem = bit8_file_find(bit8_game_of(L)->project.root, name, path);
+    if (!problem)
+        problem = bit8_file_read(path, &text);
     if (!problem && prologue) {
         bit8_text source = text;
         problem = bit8_rewrite(source, &text) ? NULL : "does not fit in memory";
