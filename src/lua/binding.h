@@ -148,6 +148,8 @@ void bind_bury(const bind_call *call, enum bind_state_slot directory, uint32_t i
                uint32_t generation);
 /* Forgets the graves that no event can name, if that is worth its time. */
 void bind_sweep(const bind_call *call);
+/* For after a removal, since a game may remove many things between steps. */
+void bind_sweep_if_crowded(const bind_call *call);
 /* These push nil for a handle that has no object. */
 void bind_push_body(const bind_call *call, cobble_body body);
 void bind_push_entry(const bind_call *call, cobble_sensor sensor);

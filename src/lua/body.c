@@ -111,8 +111,7 @@ static int remove_body(lua_State *L) {
     self->alive = false;
     bind_bury_sensors(&call, self->handle);
     bind_bury(&call, BIND_BODY_AT, self->handle.index, self->handle.generation);
-    if (call.world->grave_count > call.world->grave_limit)
-        bind_sweep(&call);
+    bind_sweep_if_crowded(&call);
     return 0;
 }
 

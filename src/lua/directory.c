@@ -183,6 +183,11 @@ void bind_sweep(const bind_call *call) {
     world->grave_limit = 2 * world->grave_count + FEW_GRAVES;
 }
 
+void bind_sweep_if_crowded(const bind_call *call) {
+    if (call->world->grave_count > call->world->grave_limit)
+        bind_sweep(call);
+}
+
 static void each_difference(const bind_call *call, int table, int other, int depth,
                             void (*visit)(const bind_call *)) {
     lua_State *L = call->L;

@@ -181,8 +181,7 @@ static int remove_sensor(lua_State *L) {
     bind_check(&call, cobble_sensor_remove(call.core, self->handle));
     disown(L);
     bury(&call, self);
-    if (call.world->grave_count > call.world->grave_limit)
-        bind_sweep(&call);
+    bind_sweep_if_crowded(&call);
     return 0;
 }
 
