@@ -141,15 +141,7 @@ static bool search_along_segment(query *search) {
     cobble_cast cast = {&mover, search->path, cobble_rect_grown(search->bounds, 1, 1),
                         cobble_path_end(&search->path)};
     cobble_cast_stretches(&cast, search_stretch, search);
-    cobble_keyed_array *order = &search->world->queried.order;
-    if (!cobble_sort(search->world, order, 0))
-        return false;
-    size_t kept = 0;
-    for (size_t i = 0; i < order->count; i++)
-        if (!kept || order->items[i].key != order->items[kept - 1].key)
-            order->items[kept++] = order->items[i];
-    order->count = kept;
-    return true;
+    return cobble_sort_without_repeats(search->world, &search->world->queried.order);
 }
 
 static cobble_status read_query_options(query *search, const cobble_query_options *options) {

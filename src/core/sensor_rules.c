@@ -136,16 +136,6 @@ static void draft_fields(cobble_rules *rules, cobble_sensor_kind kind,
                         !settings->target_instance_count;
 }
 
-/* Sorts the book's `order` and drops repeated keys. It has the room for that. */
-static void sort_without_repeats(cobble_world *world, cobble_keyed_array *order) {
-    (void)cobble_sort(world, order, 0);
-    size_t kept = 0;
-    for (size_t i = 0; i < order->count; i++)
-        if (!kept || order->items[i].key != order->items[kept - 1].key)
-            order->items[kept++] = order->items[i];
-    order->count = kept;
-}
-
 static void draft_instances(cobble_world *world, cobble_rules *rules, const cobble_body *given,
                             uint32_t count) {
     cobble_keyed_array *order = &world->sensing->book.order;
@@ -155,7 +145,7 @@ static void draft_instances(cobble_world *world, cobble_rules *rules, const cobb
         order->items[i] = (cobble_keyed){instance_key(given[i]), i};
     }
     order->count = rules->given_instances = count;
-    sort_without_repeats(world, order);
+    (void)cobble_sort_without_repeats(world, order); /* The draft has reserved its room. */
     for (size_t i = 0; i < order->count; i++)
         out[count + rules->instances++] = given[order->items[i].value];
 }
@@ -169,7 +159,7 @@ static void draft_types(cobble_world *world, cobble_rules *rules, const cobble_t
         order->items[i] = (cobble_keyed){given[i], i};
     }
     order->count = rules->given_types = count;
-    sort_without_repeats(world, order);
+    (void)cobble_sort_without_repeats(world, order); /* The draft has reserved its room. */
     /* An ancestor has a lower number, so it is in the list before its descendants come up. */
     for (size_t i = 0; i < order->count; i++) {
         cobble_type type = given[order->items[i].value];

@@ -43,3 +43,14 @@ bool cobble_sort(cobble_world *world, cobble_keyed_array *array, size_t first) {
             sort_by_byte(items, items + count, count, shift);
     return true;
 }
+
+bool cobble_sort_without_repeats(cobble_world *world, cobble_keyed_array *array) {
+    if (!cobble_sort(world, array, 0))
+        return false;
+    size_t kept = 0;
+    for (size_t i = 0; i < array->count; i++)
+        if (!kept || array->items[i].key != array->items[kept - 1].key)
+            array->items[kept++] = array->items[i];
+    array->count = kept;
+    return true;
+}
