@@ -28,7 +28,6 @@ static inline int64_t cobble_subpixels(double pixels) {
 /* The lane operations for a single lane. cobble_min, cobble_max and others are among them. */
 typedef int32_t cobble_ints;
 typedef uint64_t cobble_window;
-typedef double cobble_reals;
 
 static inline int32_t cobble_unless_zero(int32_t test, int32_t value) {
     return value & -(test != 0);
@@ -38,12 +37,8 @@ static inline int32_t cobble_cell_in(const cobble_map_axis *axis, int32_t pixel)
     return cobble_cell_of(axis, pixel);
 }
 
-static inline double cobble_real(int32_t whole) {
-    return whole;
-}
-
-static inline int32_t cobble_whole(double real) {
-    return (int32_t)real;
+static inline int32_t cobble_quotient(int32_t number, int32_t divisor) {
+    return number / divisor;
 }
 
 #define LANES(name) cobble_##name

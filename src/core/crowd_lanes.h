@@ -35,9 +35,14 @@ CROWD_INLINE crowd_ints crowd_cell_of(const cobble_map_axis *axis, crowd_ints pi
     return crowd_whole((crowd_real(pixel) + 0.5F) * axis->inverse);
 }
 
+/* Exact for numbers below 2^24. */
+CROWD_INLINE crowd_ints crowd_quotient(crowd_ints number, crowd_ints divisor) {
+    return crowd_whole(crowd_real(number) / crowd_real(divisor));
+}
+
 /* One axis of the map or the other, lane by lane. */
 typedef struct crowd_map_axis {
-    crowd_ints side, cells;
+    crowd_ints side, cells, mirror;
     crowd_reals inverse;
 } crowd_map_axis;
 

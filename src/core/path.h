@@ -28,10 +28,10 @@ static inline bool cobble_wins_ties(const cobble_path *path, int axis) {
     return (path->way[COBBLE_Y] == COBBLE_GO_UP) == (axis == COBBLE_Y);
 }
 
-/* Whether step x_step of X comes before step y_step of Y. Steps count from 1. */
-static inline bool cobble_x_comes_first(const cobble_path *path, int32_t x_step, int32_t y_step) {
-    return (2 * (int64_t)x_step - 1) * path->span[1] <
-           (2 * (int64_t)y_step - 1) * path->span[0] + cobble_wins_ties(path, COBBLE_X);
+/* Negative if step x_step of X comes before step y_step of Y. Steps count from 1. */
+static inline int64_t cobble_x_lag(const cobble_path *path, int32_t x_step, int32_t y_step) {
+    return (2 * (int64_t)x_step - 1) * path->span[1] - (2 * (int64_t)y_step - 1) * path->span[0] -
+           cobble_wins_ties(path, COBBLE_X);
 }
 
 /* Over twice the axis's span, this is how many steps of the other axis precede that step. */
@@ -48,7 +48,7 @@ static inline cobble_progress cobble_before_step(const cobble_path *path, int ax
 }
 
 static inline cobble_progress cobble_progress_at(const cobble_path *path, int32_t x, int32_t y) {
-    return (cobble_progress){{x, y}, !cobble_x_comes_first(path, x + 1, y + 1)};
+    return (cobble_progress){{x, y}, cobble_x_lag(path, x + 1, y + 1) >= 0};
 }
 
 static inline cobble_progress cobble_path_end(const cobble_path *path) {
@@ -74,7 +74,7 @@ static inline cobble_progress cobble_path_entry(const cobble_path *path, const c
         return cobble_path_end(path);
     if (!(x | y))
         return cobble_progress_at(path, 0, 0);
-    int axis = (x == 0) | ((y != 0) & cobble_x_comes_first(path, x, y));
+    int axis = (x == 0) | ((y != 0) & (cobble_x_lag(path, x, y) < 0));
     return cobble_before_step(path, axis, axis ? y : x);
 }
 
@@ -88,9 +88,6 @@ typedef struct cobble_cast {
     cobble_rect box;
     cobble_progress stop; /* the earliest refusal found so far, or the end */
 } cobble_cast;
-
-/* A visitor that brings a cobble_cast's stop forward. */
-bool cobble_cast_against(void *cast, const cobble_blocker *blocker);
 
 /* Returns true if it met something. */
 typedef bool cobble_stretch_visitor(void *context, cobble_rect area);

@@ -1,67 +1,95 @@
 /*
  * The cells that a ray crosses, a whole line of them at a time. Lines run along the ray's longer
- * axis, so there are few. Include it as glide_lanes.h is, and after that.
+ * axis, its major one, so there are few. Include it as glide_lanes.h is, and after that.
  */
 
 /* One axis of a ray. */
 typedef struct {
-    LANES(ints) backward, span;
-    LANES(ints) first, last; /* cells */
-    LANES(ints) behind;      /* pixels of the first cell that are behind the start */
+    LANES(ints) from, to; /* counted from the map's corner */
+    LANES(ints) span, backward;
 } LANES(leg);
 
 typedef struct {
-    LANES(ints) line, line_step, lines_left;
-    LANES(ints) start, last; /* the places of its two ends on a line */
-    /* Times `scale`, this is how many cells on from `start` it leaves the line. */
-    LANES(ints) precedence, precedence_step;
-    LANES(reals) scale;
+    LANES(ints) line, line_step, last_line;
+    LANES(ints) place, last_place; /* on the line, counted from the corner */
+    /* Over the divisor, this is the place at which the ray leaves the line. */
+    LANES(ints) precedence, precedence_step, divisor;
+    LANES(ints) corner; /* a place that starts a byte of the planes */
+    LANES(ints) first_line, backward;
+    LANES(ints) twice[2]; /* the spans */
 } LANES(scan);
+
+/* Where a ray enters a cell. Each pair is the major axis and then the minor. */
+typedef struct {
+    LANES(ints) pixel[2], normal[2];
+} LANES(landing);
 
 /* clang-format off */
 
-LANES_INLINE LANES(ints) LANES(choose)(LANES(ints) first, LANES(ints) a, LANES(ints) b) {
-    return b ^ ((a ^ b) & first);
-}
-
-/* Going backward, places on a line run against the cells. It works in both directions. */
-LANES_INLINE LANES(ints) LANES(cell_of_place)(const LANES(map_axis) *axis, LANES(ints) place,
-                                              LANES(ints) backward) {
-    return (place ^ backward) + ((2 * axis->cells + 1) & backward);
-}
-
-/* Pixels count from the map's corner. `last` is right only if `to` is on the map. */
-LANES_INLINE LANES(leg) LANES(leg_of)(const LANES(map_axis) *axis, LANES(ints) from,
-                                      LANES(ints) to) {
-    LANES(ints) backward = (to - from) >> 31, first = LANES(cell_in)(axis, from);
-    LANES(ints) behind = ((from - first * axis->side) ^ backward) + (axis->side & backward);
-    return (LANES(leg)){backward, COBBLE_FACING(to - from, backward), first,
-                        LANES(cell_in)(axis, to), behind};
-}
-
-/* `along` is Y where is_steep is true. The spans are at most COBBLE_LONGEST_SCAN. */
+/* Both ends of the minor leg are on the map, and the spans are below COBBLE_LONGEST_SCAN. */
 LANES_INLINE LANES(scan) LANES(scan_of)(const LANES(map_axis) *along, const LANES(map_axis) *across,
                                         LANES(leg) major, LANES(leg) minor, LANES(ints) is_steep) {
-    /* cobble_precedence of the step that leaves the first line; a level ray never takes it. */
-    LANES(ints) goes_up = LANES(choose)(is_steep, major.backward, minor.backward);
-    LANES(ints) wins_ties = (goes_up ^ is_steep) & 1, is_level = (minor.span - 1) >> 31;
-    LANES(ints) precedence = (2 * (across->side - minor.behind) - 1) * major.span + minor.span -
-                             wins_ties + ((along->side + 1) & is_level);
+    LANES(ints) front = (major.from ^ major.backward) + (along->mirror & major.backward);
+    LANES(ints) place = LANES(cell_in)(along, front), line = LANES(cell_in)(across, minor.from);
+    front -= (place & ~3) * along->side;
+    /* A level ray is given half a minor step, which it never takes. */
+    LANES(ints) twice = 2 * minor.span - ((minor.span - 1) >> 31);
+    /* As cobble_precedence, for the minor step that leaves the first line. */
+    LANES(ints) wins_ties = (is_steep & ~major.backward) | (~is_steep & minor.backward);
+    LANES(ints) ahead = ((minor.from - line * across->side) ^ ~minor.backward) +
+                        (across->side & ~minor.backward);
+    LANES(ints) precedence = (2 * ahead + 1) * major.span + twice - minor.span + wins_ties;
     return (LANES(scan)){
-        .line = minor.first,
+        .line = line,
         .line_step = minor.backward | 1,
-        .lines_left = COBBLE_FACING(minor.last - minor.first, minor.backward),
-        .start = LANES(cell_of_place)(along, major.first, major.backward),
-        .last = LANES(cell_of_place)(along, major.last, major.backward),
-        .precedence = precedence + 2 * minor.span * major.behind,
-        .precedence_step = 2 * across->side * major.span,
-        .scale = 1 / LANES(real)((2 * minor.span - is_level) * along->side)};
+        .last_line = LANES(cell_in)(across, minor.to),
+        .place = place & 3,
+        .last_place = LANES(cell_in)(along, front + major.span),
+        .precedence = precedence + twice * front,
+        .precedence_step = 2 * major.span * across->side,
+        .divisor = twice * along->side,
+        .corner = place & ~3,
+        .first_line = line,
+        .backward = major.backward,
+        .twice = {2 * major.span, twice}};
 }
 
-/* The last place that the ray reaches on its present line. The half makes the division exact. */
+/* The last place that the ray reaches on its present line. */
 LANES_INLINE LANES(ints) LANES(scan_reach)(const LANES(scan) *scan) {
-    LANES(reals) cells = (LANES(real)(scan->precedence) + 0.5F) * scan->scale;
-    return LANES(min)(scan->start + LANES(whole)(cells), scan->last);
+    return LANES(min)(LANES(quotient)(scan->precedence, scan->divisor), scan->last_place);
+}
+
+/* Going backward, places on a line run against the cells. */
+LANES_INLINE LANES(ints) LANES(scan_cell)(const LANES(map_axis) *along, const LANES(scan) *scan,
+                                          LANES(ints) places_on) {
+    return ((scan->corner + scan->place + places_on) ^ scan->backward) +
+           ((2 * along->cells + 1) & scan->backward);
+}
+
+/* Zero if that is the cell in which the ray starts. */
+LANES_INLINE LANES(ints) LANES(scan_progress)(const LANES(scan) *scan, LANES(ints) places_on) {
+    return places_on | (scan->line ^ scan->first_line);
+}
+
+LANES_INLINE LANES(ints) LANES(pixel_in)(const LANES(map_axis) *axis, LANES(ints) cell,
+                                         LANES(ints) depth, LANES(ints) backward) {
+    const LANES(ints) zero = {0};
+    return (cell - backward) * axis->side + (LANES(max)(depth, zero) ^ backward);
+}
+
+/* For a cell of the present line, other than the one in which the ray starts. */
+LANES_INLINE LANES(landing) LANES(landing_of)(const LANES(map_axis) *along,
+                                              const LANES(map_axis) *across,
+                                              const LANES(scan) *scan, LANES(ints) places_on) {
+    LANES(ints) falls = scan->line_step >> 31, is_minor = (places_on - 1) >> 31;
+    LANES(ints) left = scan->precedence - (scan->place + places_on) * scan->divisor;
+    /* How deep it is on each axis when the other comes level. The one that enters gives zero or less. */
+    LANES(ints) major = LANES(quotient)(left - scan->precedence_step, scan->twice[1]);
+    LANES(ints) minor = across->side - 1 - LANES(quotient)(left, scan->twice[0]);
+    return (LANES(landing)){
+        {LANES(pixel_in)(along, LANES(scan_cell)(along, scan, places_on), major, scan->backward),
+         LANES(pixel_in)(across, scan->line, minor, falls)},
+        {(~scan->backward | 1) & ~is_minor, -scan->line_step & is_minor}};
 }
 
 /* clang-format on */
