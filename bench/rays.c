@@ -1,17 +1,33 @@
-/** Rays of up to 512 pixels, from empty places, in every direction. */
+/** Rays from empty places, in every direction. */
 #include "contenders/contenders.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { RAYS = 10000, SETS = 8, LONGEST = 512, ROUNDS = 96, ENGINE_EVERY = 8, RIVALS = 3 };
+enum { RAYS = 10000, SETS = 8, ROUNDS = 96, ENGINE_EVERY = 8, OURS = 3, RIVALS = 3 };
+
+/** The hand-written walk and the engines know only whole tiles of 16 pixels. */
+static const struct range {
+    const char *name;
+    int32_t cells, tile, solid_percent, longest;
+    bool has_slopes, has_goals;
+} ranges[] = {
+    {"rays", BENCH_SIDE, BENCH_TILE, BENCH_SOLID_PERCENT, 512, .has_goals = true},
+    {"rays-open", BENCH_SIDE, BENCH_TILE, 2, 512, .has_goals = true},
+    {"ray-short", BENCH_SIDE, BENCH_TILE, BENCH_SOLID_PERCENT, .longest = 64},
+    {"ray-long", 1024, BENCH_TILE, 1, .longest = 4000},
+    {"ray-small-map", 48, BENCH_TILE, 30, .longest = 300},
+    {"ray-tiles-24", BENCH_SIDE, 24, BENCH_SOLID_PERCENT, .longest = 768},
+    {"ray-slopes", BENCH_SIDE, BENCH_TILE, BENCH_SOLID_PERCENT, 512, .has_slopes = true},
+};
 
 /** Rounds take the sets of rays in turn, so that the processor cannot learn them by heart. */
 typedef struct gunner {
     const bench_caster *caster;
     void *state;
     const cobble_ray *rays;
+    const cobble_cast_options *options;
     size_t round;
     bench_ray_hit hits[RAYS];
     cobble_hit full_hits[RAYS];
@@ -30,7 +46,7 @@ static void cast_each(void *context) {
     const cobble_ray *rays = next_set(self);
     for (size_t i = 0; i < RAYS; i++) {
         cobble_hit hit;
-        cobble_status status = cobble_world_raycast(self->state, rays[i], NULL, &hit);
+        cobble_status status = cobble_world_raycast(self->state, rays[i], self->options, &hit);
         if (status != COBBLE_OK)
             bench_check(self->state, status);
         self->hits[i] = brief(&hit);
@@ -48,7 +64,7 @@ static void cast_rival(void *context) {
     self->caster->cast(self->state, next_set(self), RAYS, self->hits);
 }
 
-static cobble_ray *make_rays(const bench_map *map) {
+static cobble_ray *make_rays(const bench_map *map, int32_t longest) {
     const double turn = 2 * acos(-1);
     cobble_ray *rays = bench_alloc((size_t)SETS * RAYS, sizeof *rays);
     int32_t last = map->columns * map->tile - 1;
@@ -58,7 +74,7 @@ static cobble_ray *make_rays(const bench_map *map) {
         from.x = bench_between(&seed, 0, last);
         from.y = bench_between(&seed, 0, last);
         double angle = bench_random(&seed) * turn / 0x1p32;
-        double length = bench_between(&seed, 1, LONGEST);
+        double length = bench_between(&seed, 1, longest);
         cobble_point to = {from.x + (int32_t)(length * cos(angle)),
                            from.y + (int32_t)(length * sin(angle))};
         if (to.x >= 0 && to.x <= last && to.y >= 0 && to.y <= last &&
@@ -74,20 +90,23 @@ static void check_same(const char *workload, const char *name, const gunner *our
         bench_fail("%s: %s finds other pixels than cobble", workload, name);
 }
 
-static void race(const char *workload, int32_t solid_percent) {
+static void race(const struct range *range) {
     static const bench_caster *const rivals[RIVALS] = {&bench_dda, &bench_chipmunk_caster,
                                                        &bench_box2d_caster};
-    if (!bench_wanted(workload))
-        return;
-    bench_map map = bench_map_make(BENCH_SIDE, BENCH_SIDE, BENCH_TILE, solid_percent);
-    cobble_ray *rays = make_rays(&map);
-    gunner *gunners = bench_alloc(2 + RIVALS, sizeof *gunners);
-    gunners[0].state = gunners[1].state = bench_world(&map, NULL);
-    bench_contender contenders[2 + RIVALS] = {{.name = "cobble", .run = cast_each},
-                                              {.name = "cobble-batch", .run = cast_many}};
-    size_t count = 2;
-    for (size_t i = 0; i < RIVALS; i++) {
-        if (!rivals[i]->name)
+    const char *workload = range->name;
+    bench_map map = bench_map_make(range->cells, range->cells, range->tile, range->solid_percent);
+    for (int32_t i = 0; range->has_slopes && i < map.columns * map.rows; i++)
+        map.cells[i] *= (uint8_t)(2 + i % 2);
+    cobble_ray *rays = make_rays(&map, range->longest);
+    gunner *gunners = bench_alloc(OURS + RIVALS, sizeof *gunners);
+    gunners[0].state = gunners[1].state = gunners[2].state = bench_world(&map, NULL);
+    gunners[2].options = &(cobble_cast_options){.layers = COBBLE_SOLID};
+    bench_contender contenders[OURS + RIVALS] = {{.name = "cobble", .run = cast_each},
+                                                 {.name = "cobble-batch", .run = cast_many},
+                                                 {.name = "cobble-options", .run = cast_each}};
+    size_t count = OURS;
+    for (size_t i = 0; i < RIVALS && range->tile == BENCH_TILE && !range->has_slopes; i++) {
+        if (!rivals[i]->name || !(rivals[i]->exact || range->has_goals))
             continue;
         gunners[count].caster = rivals[i];
         gunners[count].state = rivals[i]->create(&map);
@@ -101,14 +120,16 @@ static void race(const char *workload, int32_t solid_percent) {
     bench_race(workload, RAYS, ROUNDS, contenders, count);
     for (size_t i = 0; i < RAYS; i++)
         gunners[1].hits[i] = brief(&gunners[1].full_hits[i]);
-    check_same(workload, contenders[1].name, &gunners[0], &gunners[1]);
-    for (size_t i = 2; i < count; i++) {
-        if (gunners[i].caster->exact)
+    for (size_t i = 1; i < count; i++) {
+        if (i < OURS || gunners[i].caster->exact)
             check_same(workload, contenders[i].name, &gunners[0], &gunners[i]);
-        gunners[i].caster->destroy(gunners[i].state);
+        if (i >= OURS)
+            gunners[i].caster->destroy(gunners[i].state);
     }
-    bench_goal_faster(workload, "cobble", "dda", 1);
-    bench_goal_faster(workload, "cobble-batch", "dda", 2);
+    if (range->has_goals) {
+        bench_goal_faster(workload, "cobble", "dda", 1);
+        bench_goal_faster(workload, "cobble-batch", "dda", 2);
+    }
     cobble_world_destroy(gunners[0].state);
     free(gunners);
     free(rays);
@@ -116,6 +137,7 @@ static void race(const char *workload, int32_t solid_percent) {
 }
 
 void bench_rays(void) {
-    race("rays", BENCH_SOLID_PERCENT);
-    race("rays-open", 2);
+    for (size_t i = 0; i < BENCH_COUNT(ranges); i++)
+        if (bench_wanted(ranges[i].name))
+            race(&ranges[i]);
 }
