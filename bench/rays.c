@@ -11,10 +11,11 @@ enum { RAYS = 10000, SETS = 8, ROUNDS = 96, ENGINE_EVERY = 8, OURS = 3, RIVALS =
 static const struct range {
     const char *name;
     int32_t cells, tile, solid_percent, longest;
-    bool has_slopes, has_goals;
+    bool has_slopes, has_two_walls, has_goals;
 } ranges[] = {
     {"rays", BENCH_SIDE, BENCH_TILE, BENCH_SOLID_PERCENT, 512, .has_goals = true},
     {"rays-open", BENCH_SIDE, BENCH_TILE, 2, 512, .has_goals = true},
+    {"ray-two-walls", BENCH_SIDE, BENCH_TILE, BENCH_SOLID_PERCENT, 512, .has_two_walls = true},
     {"ray-short", BENCH_SIDE, BENCH_TILE, BENCH_SOLID_PERCENT, .longest = 64},
     {"ray-long", 1024, BENCH_TILE, 1, .longest = 4000},
     {"ray-small-map", 48, BENCH_TILE, 30, .longest = 300},
@@ -100,6 +101,10 @@ static void race(const struct range *range) {
     cobble_ray *rays = make_rays(&map, range->longest);
     gunner *gunners = bench_alloc(OURS + RIVALS, sizeof *gunners);
     gunners[0].state = gunners[1].state = gunners[2].state = bench_world(&map, NULL);
+    /* With a second whole tile, a hit must look up which of them it met. */
+    if (range->has_two_walls)
+        bench_check(gunners[0].state,
+                    cobble_tile_define(gunners[0].state, 9, &(cobble_tile_def){0}));
     gunners[2].options = &(cobble_cast_options){.layers = COBBLE_SOLID};
     bench_contender contenders[OURS + RIVALS] = {{.name = "cobble", .run = cast_each},
                                                  {.name = "cobble-batch", .run = cast_many},

@@ -27,8 +27,8 @@ COBBLE_INLINE cobble_point cell_of_scan(const cobble_planes *planes, const cobbl
 
 /* False if the cell is not whole, the ray starts in it, or the rules must choose among its tiles.
  */
-COBBLE_INLINE bool hit_whole_cell(const cobble_world *world, const cobble_scan *scan, int axis,
-                                  int32_t bit, cobble_hit *hit) {
+COBBLE_INLINE bool hit_whole_cell(const cobble_world *world, uint32_t layers,
+                                  const cobble_scan *scan, int axis, int32_t bit, cobble_hit *hit) {
     int32_t places_on = bit >> 1;
     if (COBBLE_RARELY(!(bit & 1)) || !hit)
         return bit & 1;
@@ -36,7 +36,8 @@ COBBLE_INLINE bool hit_whole_cell(const cobble_world *world, const cobble_scan *
         return false;
     const cobble_map_axis *axes = world->planes.axes;
     cobble_point cell = cell_of_scan(&world->planes, scan, axis, places_on);
-    const cobble_stack *stack = cobble_stack_at(&world->tiles, &world->planes, cell.x, cell.y);
+    const cobble_stack *stack =
+        cobble_whole_stack_at(&world->tiles, &world->planes, layers, cell.x, cell.y);
     cobble_landing at = cobble_landing_of(&axes[axis], &axes[!axis], scan, places_on);
     *hit =
         (cobble_hit){.kind = COBBLE_HIT_TILE,
@@ -75,7 +76,7 @@ COBBLE_INLINE int32_t scan_on(const cobble_planes *planes, uint32_t layers, int 
             scan->line += scan->line_step;
             scan->place = reach;
             scan->precedence += scan->precedence_step;
-        } else if (COBBLE_RARELY(place == SCAN_FENCE)) {
+        } else if (COBBLE_RARELY(!(bit & 1)) && place == SCAN_FENCE) {
             scan->corner += SCAN_ADVANCE;
             scan->place = SCAN_FENCE - 1 - SCAN_ADVANCE;
             scan->last_place -= SCAN_ADVANCE;
@@ -98,12 +99,12 @@ static COBBLE_NOINLINE bool scan_by_rules(const cobble_ray_rules *rules, cobble_
                                           cobble_hit *hit) {
     const cobble_planes *planes = &rules->world->planes;
     const cobble_ray ray = {from, to};
-    for (; bit >= 0; bit = scan_on(planes, rules->layers & planes->layers, axis, scan,
-                                   cobble_low_bits((bit | 1) + 1))) {
+    uint32_t layers = rules->layers & planes->layers;
+    for (; bit >= 0; bit = scan_on(planes, layers, axis, scan, cobble_low_bits((bit | 1) + 1))) {
         int32_t cell = cobble_scan_cell(&planes->axes[axis], scan, bit >> 1);
         if (cell < 0 || cell == planes->axes[axis].cells)
             break; /* at the border cell of a line */
-        if (hit_whole_cell(rules->world, scan, axis, bit, hit) ||
+        if (hit_whole_cell(rules->world, layers, scan, axis, bit, hit) ||
             cobble_hit_cell(rules, &ray, cell_of_scan(planes, scan, axis, bit >> 1), hit))
             return true;
     }
@@ -121,11 +122,11 @@ COBBLE_INLINE bool scan_along(const cobble_world *world, const cobble_ray_rules 
     if (rules)
         minor.to = cobble_clamp(minor.to, 0, axes[!axis].extent - 1);
     cobble_scan scan = cobble_scan_of(&axes[axis], &axes[!axis], axis ? y : x, minor, -axis);
-    int32_t bit =
-        scan_on(planes, rules ? rules->layers & planes->layers : COBBLE_SOLID, axis, &scan, 0);
+    uint32_t layers = rules ? rules->layers & planes->layers : COBBLE_SOLID;
+    int32_t bit = scan_on(planes, layers, axis, &scan, 0);
     if (bit < 0)
         return miss_tiles(hit);
-    if (!COBBLE_RARELY(!hit_whole_cell(world, &scan, axis, bit, hit)))
+    if (!COBBLE_RARELY(!hit_whole_cell(world, layers, &scan, axis, bit, hit)))
         return true;
     const cobble_ray_rules defaults = cobble_default_ray_rules(world);
     cobble_scan rest = scan;

@@ -36,16 +36,16 @@ LANES_INLINE LANES(scan) LANES(scan_of)(const LANES(map_axis) *along, const LANE
     LANES(ints) twice = 2 * minor.span - ((minor.span - 1) >> 31);
     /* As cobble_precedence, for the minor step that leaves the first line. */
     LANES(ints) wins_ties = (is_steep & ~major.backward) | (~is_steep & minor.backward);
-    LANES(ints) ahead = ((minor.from - line * across->side) ^ ~minor.backward) +
-                        (across->side & ~minor.backward);
-    LANES(ints) precedence = (2 * ahead + 1) * major.span + twice - minor.span + wins_ties;
+    LANES(ints) line_step = minor.backward | 1, edge = (line + 1 + minor.backward) * across->side;
+    LANES(ints) precedence = (2 * (edge - minor.from) - 1) * (major.span * line_step) +
+                             (twice - minor.span + wins_ties + twice * front);
     return (LANES(scan)){
         .line = line,
-        .line_step = minor.backward | 1,
+        .line_step = line_step,
         .last_line = LANES(cell_in)(across, minor.to),
         .place = place & 3,
         .last_place = LANES(cell_in)(along, front + major.span),
-        .precedence = precedence + twice * front,
+        .precedence = precedence,
         .precedence_step = 2 * major.span * across->side,
         .divisor = twice * along->side,
         .corner = place & ~3,

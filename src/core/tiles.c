@@ -85,6 +85,10 @@ static uint32_t stack_with(cobble_world *world, uint32_t number, uint16_t id,
     for (uint32_t i = 0; i < stack->count; i++)
         stack->ids[i] = recipe_id(&recipe, i);
     tiles->stacks.items[tiles->stacks.count++] = stack;
+    if (stack->whole_layers & COBBLE_SOLID) {
+        tiles->walls++;
+        tiles->last_wall = stack;
+    }
     return number;
 }
 

@@ -28,6 +28,8 @@ typedef struct cobble_tiles {
     COBBLE_ARRAY(cobble_tile_kind) kinds;
     COBBLE_ARRAY(cobble_stack *) stacks; /* stack 0 is the empty one */
     cobble_table stacks_by_ids;
+    uint32_t walls; /* how many stacks are whole on the solid layer */
+    const cobble_stack *last_wall;
 } cobble_tiles;
 
 /* False if out of memory. */
@@ -42,6 +44,16 @@ static inline const cobble_stack *cobble_stack_at(const cobble_tiles *tiles,
                                                   int32_t row) {
     uint32_t index = (uint32_t)(row * planes->axes[0].cells + column);
     return tiles->stacks.items[cobble_cells_get(tiles->cells, index)];
+}
+
+/* The same for a cell that is whole on one of those layers. Most maps have one kind of wall. */
+static inline const cobble_stack *cobble_whole_stack_at(const cobble_tiles *tiles,
+                                                        const cobble_planes *planes,
+                                                        uint32_t layers, int32_t column,
+                                                        int32_t row) {
+    return layers == COBBLE_SOLID && tiles->walls == 1
+               ? tiles->last_wall
+               : cobble_stack_at(tiles, planes, column, row);
 }
 
 #endif

@@ -165,7 +165,8 @@ CROWD_INLINE void finish_groups(const cobble_ray_rules *rules, const volley_grou
     for (; all.landed; all.landed &= all.landed - 1) {
         cobble_hit *hit = &hits[cobble_lowest_bit(all.landed)];
         const cobble_stack *stack =
-            cobble_stack_at(&world->tiles, &world->planes, hit->column, hit->row);
+            cobble_whole_stack_at(&world->tiles, &world->planes,
+                                  rules->layers & world->planes.layers, hit->column, hit->row);
         hit->tile = stack->ids[0];
         hit->layer = stack->layers;
         if (COBBLE_RARELY(stack->count > 1))
