@@ -42,7 +42,7 @@ static bool resolver_tile_fits(double side) {
 }
 
 /* The cells that an extent overlaps. False if any number is out of range. */
-static bool resolver_cover(resolver_extent extent, int32_t *first, int32_t *count) {
+COBBLE_INLINE bool resolver_cover(resolver_extent extent, int32_t *first, int32_t *count) {
     double low = extent.start / extent.tile, high = (extent.start + extent.size) / extent.tile;
     if (!(resolver_tile_fits(extent.tile) && fabs(low) < COBBLE_RESOLVER_MAX_REACH &&
           fabs(high) < COBBLE_RESOLVER_MAX_REACH))
@@ -52,32 +52,39 @@ static bool resolver_cover(resolver_extent extent, int32_t *first, int32_t *coun
     return true;
 }
 
-static cobble_status resolver_refuse(resolver_extent x, resolver_extent y, cobble_error *error) {
+static cobble_status resolver_refuse(double tile_width, double tile_height,
+                                     const cobble_resolver_box *box, cobble_error *error) {
     static const char *const names[] = {"x", "y", "width", "height"};
-    const double numbers[] = {x.start, y.start, x.size, y.size};
-    if (!resolver_tile_fits(x.tile) || !resolver_tile_fits(y.tile))
+    const double numbers[] = {box->x, box->y, box->width, box->height};
+    if (!resolver_tile_fits(tile_width) || !resolver_tile_fits(tile_height))
         return resolver_fail(error, COBBLE_BAD_ARGUMENT,
                              "the tile size is %g by %g; its width and height must be above 0 and "
                              "at most %d",
-                             x.tile, y.tile, COBBLE_MAX_COORDINATE);
+                             tile_width, tile_height, COBBLE_MAX_COORDINATE);
     for (int i = 0; i < 4; i++)
         if (isnan(numbers[i]))
             return resolver_fail(error, COBBLE_BAD_ARGUMENT, "the box's %s is NaN", names[i]);
     return resolver_fail(error, COBBLE_LIMIT,
                          "the box (%g, %g, %g, %g) is too large or too far away: the limit is %d "
                          "cells, within %d cells of the origin",
-                         x.start, y.start, x.size, y.size, COBBLE_RESOLVER_MAX_CELLS,
+                         box->x, box->y, box->width, box->height, COBBLE_RESOLVER_MAX_CELLS,
                          COBBLE_RESOLVER_MAX_REACH);
+}
+
+COBBLE_INLINE bool resolver_find_cells(double tile_width, double tile_height,
+                                       const cobble_resolver_box *box, cobble_box *cells) {
+    resolver_extent x = {box->x, box->width, tile_width}, y = {box->y, box->height, tile_height};
+    return resolver_cover(x, &cells->x, &cells->width) &&
+           resolver_cover(y, &cells->y, &cells->height) &&
+           (int64_t)cells->width * cells->height <= COBBLE_RESOLVER_MAX_CELLS;
 }
 
 cobble_status cobble_resolver_cells(double tile_width, double tile_height,
                                     const cobble_resolver_box *box, cobble_box *cells,
                                     cobble_error *error) {
-    resolver_extent x = {box->x, box->width, tile_width}, y = {box->y, box->height, tile_height};
     cobble_box found;
-    if (!resolver_cover(x, &found.x, &found.width) || !resolver_cover(y, &found.y, &found.height) ||
-        (int64_t)found.width * found.height > COBBLE_RESOLVER_MAX_CELLS)
-        return resolver_refuse(x, y, error);
+    if (!resolver_find_cells(tile_width, tile_height, box, &found))
+        return resolver_refuse(tile_width, tile_height, box, error);
     if (!found.width || !found.height)
         found.width = found.height = 0;
     *cells = found;
@@ -170,19 +177,25 @@ static cobble_status resolver_meet(resolver_job *job, const cobble_resolver_tile
 /* Goes through the lines from the box's far side, and stops after the first that moves it. */
 COBBLE_INLINE cobble_status resolver_walk(resolver_job *job, int axis, cobble_rect cells) {
     const cobble_resolver *resolver = job->resolver;
-    double start = job->position = job->extents[axis].start;
-    bool forward = resolver_goes_forward(job->side);
+    int32_t step = resolver_goes_forward(job->side) ? 1 : -1, cell[2];
+    cell[axis] = step > 0 ? cells.low[axis] : cells.high[axis] - 1;
     job->axis = axis;
-    for (int32_t i = 0; i < cells.high[axis] - cells.low[axis] && job->position == start; i++) {
-        job->cell[axis] = forward ? cells.low[axis] + i : cells.high[axis] - 1 - i;
-        for (int32_t along = cells.low[!axis]; along < cells.high[!axis]; along++) {
-            job->cell[!axis] = along;
+    job->position = job->extents[axis].start;
+    for (int32_t lines = cells.high[axis] - cells.low[axis]; lines > 0; lines--) {
+        for (cell[!axis] = cells.low[!axis]; cell[!axis] < cells.high[!axis]; cell[!axis]++) {
             const cobble_resolver_tile *tile =
-                resolver->get_tile(resolver->context, job->cell[COBBLE_X], job->cell[COBBLE_Y]);
-            cobble_status status = tile ? resolver_meet(job, tile) : COBBLE_OK;
+                resolver->get_tile(resolver->context, cell[COBBLE_X], cell[COBBLE_Y]);
+            if (!tile)
+                continue;
+            job->cell[COBBLE_X] = cell[COBBLE_X];
+            job->cell[COBBLE_Y] = cell[COBBLE_Y];
+            cobble_status status = resolver_meet(job, tile);
             if (status != COBBLE_OK)
                 return status;
+            if (job->position != job->extents[axis].start)
+                lines = 0;
         }
+        cell[axis] += step;
     }
     return COBBLE_OK;
 }
@@ -195,19 +208,18 @@ cobble_status cobble_resolve(const cobble_resolver *resolver, cobble_side side,
                              "the resolver, its get_tile, the box and the position are required");
     if (side < COBBLE_LEFT || side > COBBLE_BOTTOM)
         return resolver_fail(error, COBBLE_BAD_ARGUMENT, "%d is not a side", (int)side);
-    cobble_box found = {0};
-    cobble_status status =
-        cobble_resolver_cells(resolver->tile_width, resolver->tile_height, box, &found, error);
-    if (status != COBBLE_OK)
-        return status;
-    resolver_job job = {.resolver = resolver,
-                        .side = side,
-                        .extents = {{box->x, box->width, resolver->tile_width},
-                                    {box->y, box->height, resolver->tile_height}},
-                        .error = error};
+    cobble_box found;
+    if (!resolver_find_cells(resolver->tile_width, resolver->tile_height, box, &found))
+        return resolver_refuse(resolver->tile_width, resolver->tile_height, box, error);
+    resolver_job job; /* The walk sets the rest. */
+    job.resolver = resolver;
+    job.side = side;
+    job.error = error;
+    job.extents[COBBLE_X] = (resolver_extent){box->x, box->width, resolver->tile_width};
+    job.extents[COBBLE_Y] = (resolver_extent){box->y, box->height, resolver->tile_height};
     cobble_rect cells = cobble_rect_of(found.x, found.y, found.width, found.height);
-    status = side < COBBLE_TOP ? resolver_walk(&job, COBBLE_X, cells)
-                               : resolver_walk(&job, COBBLE_Y, cells);
+    cobble_status status = side < COBBLE_TOP ? resolver_walk(&job, COBBLE_X, cells)
+                                             : resolver_walk(&job, COBBLE_Y, cells);
     if (status == COBBLE_OK)
         *position = job.position;
     return status;

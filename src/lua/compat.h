@@ -11,6 +11,12 @@
 #define COBBLE_LUA_MODULE __attribute__((visibility("default")))
 #endif
 
+#ifdef __GNUC__
+#define COBBLE_LUA_NOINLINE __attribute__((noinline))
+#else
+#define COBBLE_LUA_NOINLINE
+#endif
+
 #if LUA_VERSION_NUM == 501
 #define lua_rawlen lua_objlen
 #define lua_getuservalue lua_getfenv

@@ -10,7 +10,10 @@ static const unsigned char walk_source[] = {
 
 /* A method's stack. The first five are its arguments. */
 enum { SELF = 1, X, Y, WIDTH, HEIGHT, TILE_WIDTH, TILE_HEIGHT, START_ZERO, GET_TILE };
-enum { TILE = GET_TILE + 1, HEIGHTMAPS, HEIGHTMAP, HEIGHTS };
+
+/* Tiles and heights pile up above those, since popping each costs. A callback needs 5 slots more.
+ */
+enum { FULL = HEIGHT + LUA_MINSTACK - 5 };
 
 /* A handler's fields, in the order of new's arguments. */
 enum { GET_TILE_KEY = 1, WIDTH_KEY, HEIGHT_KEY, COLLIDES_KEY, HEIGHTMAPS_KEY, START_ZERO_KEY };
@@ -18,7 +21,7 @@ static const char *const keys[] = {"getTile",      "tileWidth",  "tileHeight",
                                    "isResolvable", "heightmaps", "startzero"};
 
 /* A method's upvalues are those keys, which spares hashing them on each call, and then these. */
-enum { HEIGHTS_KEY = START_ZERO_KEY + 1, SIDE, SIDE_NAME, WALK };
+enum { HEIGHTS_KEY = START_ZERO_KEY + 1, SIDE_NAME, WALK };
 
 typedef struct measure {
     double value;
@@ -30,7 +33,8 @@ typedef struct call {
     cobble_resolver resolver;
     cobble_resolver_box box;
     cobble_side side;
-    int origin; /* the number of the first column and row */
+    int origin;                   /* the number of the first column and row */
+    int top, tile_at, heights_at; /* on the stack */
     cobble_resolver_tile tile;
     /* The greatest height of this tile, and of all that collided. On 5.3 and later, their kind
      * decides whether the result is an integer. */
@@ -46,12 +50,17 @@ static void get_field(lua_State *L, int table, int key) {
     lua_gettable(L, table);
 }
 
-static inline double check_number(lua_State *L, int index, const char *name) {
-    double number = lua_tonumber(L, index);
-    if (number == 0 && !lua_isnumber(L, index))
+/* lua_tonumber gives 0 for what is not a number, too. */
+static double check_zero(lua_State *L, int index, const char *name) {
+    if (!lua_isnumber(L, index))
         luaL_error(L, "%s must be a number, not %s%s", name, luaL_typename(L, index),
                    lua_isnumber(L, SELF) ? "; call methods with a colon" : "");
-    return number;
+    return lua_tonumber(L, index);
+}
+
+static inline double check_number(lua_State *L, int index, const char *name) {
+    double number = lua_tonumber(L, index);
+    return number != 0 ? number : check_zero(L, index, name);
 }
 
 /* Sizes are mostly integers, which lua_tonumber is slow to read. */
@@ -75,8 +84,8 @@ static inline void read_arguments(lua_State *L, cobble_resolver *resolver,
     resolver->tile_height = check_size(L, TILE_HEIGHT, "the tile height");
 }
 
-/* The height at an index, counted from 1, of the heightmap at that place on the stack. */
-static double check_height(lua_State *L, int heights, int index, int needed, bool *integer) {
+/* Pushes the height at an index, counted from 1, of the heightmap at that place on the stack. */
+static inline double push_height(lua_State *L, int heights, int index, int needed) {
     int is_number;
     lua_geti(L, heights, index);
     double height = lua_tonumberx(L, -1, &is_number);
@@ -86,8 +95,6 @@ static double check_height(lua_State *L, int heights, int index, int needed, boo
     if (!is_number || !isfinite(height))
         luaL_error(L, "number %d of a heightmap must be a finite number, not %s", index,
                    is_number ? lua_tostring(L, -1) : luaL_typename(L, -1));
-    *integer = lua_isinteger(L, -1);
-    lua_pop(L, 1);
     return height;
 }
 
@@ -102,49 +109,59 @@ static void push_stop(lua_State *L, cobble_side side, double stop, int tile_side
         lua_pushnumber(L, stop);
 }
 
-/* Whether the tile has a heightmap for this side. If so, it is at HEIGHTS. */
-static bool find_heights(lua_State *L) {
+static void make_room(call *c, int slots, int keep) {
+    if (c->top + slots > FULL)
+        lua_settop(c->L, c->top = keep);
+}
+
+/* Whether the tile has a heightmap for this side. It takes three slots. */
+static bool find_heights(call *c) {
+    lua_State *L = c->L;
     get_field(L, SELF, HEIGHTMAPS_KEY);
-    lua_pushvalue(L, TILE);
-    lua_gettable(L, HEIGHTMAPS);
-    if (!lua_toboolean(L, HEIGHTMAP))
+    lua_pushvalue(L, c->tile_at);
+    lua_gettable(L, -2);
+    c->top += 2;
+    if (!lua_toboolean(L, -1))
         return false;
-    get_field(L, HEIGHTMAP, HEIGHTS_KEY);
-    return lua_toboolean(L, HEIGHTS);
+    get_field(L, c->top, HEIGHTS_KEY);
+    c->heights_at = ++c->top;
+    return lua_toboolean(L, -1);
+}
+
+/* Kept apart, so that an empty cell has few registers to save. */
+COBBLE_LUA_NOINLINE static const cobble_resolver_tile *meet_tile(call *c) {
+    const double sides[] = {c->resolver.tile_width, c->resolver.tile_height};
+    bool vertical = is_vertical(c->side);
+    int needed = 0;
+    c->tile_at = c->top;
+    if (find_heights(c)) {
+        needed = (int)ceil(sides[!vertical]);
+        push_height(c->L, c->heights_at, needed, needed);
+        c->top++;
+    }
+    c->tile.vertical.count = c->tile.horizontal.count = (size_t)needed;
+    c->peak = (measure){needed ? -INFINITY : sides[vertical], true};
+    return &c->tile;
 }
 
 static const cobble_resolver_tile *get_tile(void *context, int32_t column, int32_t row) {
     call *c = context;
     lua_State *L = c->L;
-    lua_settop(L, GET_TILE);
+    make_room(c, 5, GET_TILE); /* for the tile, its heightmap and a height */
     lua_pushvalue(L, GET_TILE);
     lua_pushinteger(L, column + c->origin);
     lua_pushinteger(L, row + c->origin);
     lua_call(L, 2, 1);
-    if (!lua_toboolean(L, TILE))
-        return NULL;
-    double sides[] = {c->resolver.tile_width, c->resolver.tile_height};
-    bool vertical = is_vertical(c->side);
-    size_t count = 0;
-    if (find_heights(L)) {
-        int needed = (int)ceil(sides[!vertical]);
-        check_height(L, HEIGHTS, needed, needed, &c->peak.integer);
-        count = (size_t)needed;
-    }
-    c->tile.vertical = c->tile.horizontal = (cobble_heightmap){NULL, count};
-    c->peak.value = count ? -INFINITY : sides[vertical];
-    c->peak.integer = true;
-    return &c->tile;
+    return lua_toboolean(L, ++c->top) ? meet_tile(c) : NULL;
 }
 
 static double get_height(void *context, int32_t index) {
     call *c = context;
-    bool integer;
-    double height = check_height(c->L, HEIGHTS, index + 1, (int)c->tile.vertical.count, &integer);
-    if (height > c->peak.value) {
-        c->peak.value = height;
-        c->peak.integer = integer;
-    }
+    make_room(c, 1, c->heights_at);
+    double height = push_height(c->L, c->heights_at, index + 1, (int)c->tile.vertical.count);
+    c->top++;
+    if (height > c->peak.value)
+        c->peak = (measure){height, lua_isinteger(c->L, c->top)};
     return height;
 }
 
@@ -156,11 +173,11 @@ static bool collides(void *context, cobble_side side, const cobble_resolver_tile
     lua_State *L = c->L;
     get_field(L, SELF, COLLIDES_KEY);
     lua_pushvalue(L, lua_upvalueindex(SIDE_NAME));
-    lua_pushvalue(L, TILE);
+    lua_pushvalue(L, c->tile_at);
     lua_pushinteger(L, column + c->origin);
     lua_pushinteger(L, row + c->origin);
     lua_call(L, 4, 1);
-    bool blocks = lua_toboolean(L, -1);
+    bool blocks = lua_toboolean(L, ++c->top);
     if (blocks && c->peak.value > c->highest.value)
         c->highest = c->peak;
     return blocks;
@@ -168,7 +185,7 @@ static bool collides(void *context, cobble_side side, const cobble_resolver_tile
 
 /* handler:leftResolve(x, y, w, h) and the rest. The resolver holds nothing, so callbacks may
  * raise errors through it. They cannot yield through it, so coroutines take walk.lua. */
-static int resolve(lua_State *L) {
+static int resolve(lua_State *L, cobble_side side) {
     if (lua_isyieldable(L)) {
         lua_pushvalue(L, lua_upvalueindex(WALK));
         lua_insert(L, 1);
@@ -177,7 +194,9 @@ static int resolve(lua_State *L) {
     call c; /* Zeroing it all would take a twentieth of the time. */
     c.L = L;
     c.resolver = (cobble_resolver){0, 0, get_tile, collides, get_height, &c};
-    c.side = (cobble_side)lua_tointeger(L, lua_upvalueindex(SIDE));
+    c.side = side;
+    c.top = GET_TILE;
+    c.tile.vertical.items = c.tile.horizontal.items = NULL;
     c.highest = (measure){-INFINITY, true};
     read_arguments(L, &c.resolver, &c.box);
     get_field(L, SELF, START_ZERO_KEY);
@@ -195,6 +214,22 @@ static int resolve(lua_State *L) {
     return 1;
 }
 
+static int resolve_left(lua_State *L) {
+    return resolve(L, COBBLE_LEFT);
+}
+
+static int resolve_right(lua_State *L) {
+    return resolve(L, COBBLE_RIGHT);
+}
+
+static int resolve_top(lua_State *L) {
+    return resolve(L, COBBLE_TOP);
+}
+
+static int resolve_bottom(lua_State *L) {
+    return resolve(L, COBBLE_BOTTOM);
+}
+
 static cobble_box check_cells(lua_State *L, double tile_width, double tile_height,
                               const cobble_resolver_box *box) {
     cobble_box cells = {0};
@@ -204,7 +239,7 @@ static cobble_box check_cells(lua_State *L, double tile_width, double tile_heigh
     return cells;
 }
 
-/* The three parts of the resolver, for walk.lua, which describes them. */
+/* Two parts of the resolver, for walk.lua, which describes them. */
 
 static int cells_of(lua_State *L) {
     cobble_resolver sizes;
@@ -222,12 +257,13 @@ static int peak_of(lua_State *L) {
     cobble_height_span span;
     cobble_resolver_span(lua_tonumber(L, 2), (int32_t)lua_tointeger(L, 3), lua_tonumber(L, 4),
                          lua_tonumber(L, 5), &span);
-    bool integer;
-    check_height(L, 1, span.count, span.count, &integer);
+    push_height(L, 1, span.count, span.count);
     double peak = -INFINITY;
     int at = 0;
     for (int i = span.first + 1; i <= span.last + 1; i++) {
-        double height = check_height(L, 1, i, span.count, &integer);
+        if (i % 8 == 0)
+            lua_settop(L, 1);
+        double height = push_height(L, 1, i, span.count);
         if (height > peak) {
             peak = height;
             at = i;
@@ -237,28 +273,11 @@ static int peak_of(lua_State *L) {
     return 1;
 }
 
-static int stop_of(lua_State *L) {
-    cobble_side side = (cobble_side)lua_tointeger(L, 1);
-    double height = lua_tonumber(L, 5);
-    double stop = cobble_resolver_stop(side, lua_tonumber(L, 2), (int32_t)lua_tointeger(L, 3),
-                                       lua_tonumber(L, 4), height);
-    push_stop(L, side, stop, 2, 4, height == INFINITY || lua_isinteger(L, 5));
-    return 1;
-}
-
-/* walk.lua declares the same struct to LuaJIT's FFI. */
-typedef struct native_parts {
-    void (*span)(double, int32_t, double, double, cobble_height_span *);
-    double (*stop)(cobble_side, double, int32_t, double, double);
-    int32_t max_cells, max_reach, max_tile_side;
-} native_parts;
-
 static void push_closure(lua_State *L, lua_CFunction function, cobble_side side, const char *name) {
     luaL_checkstack(L, LUA_MINSTACK, NULL);
     for (int key = GET_TILE_KEY; key <= START_ZERO_KEY; key++)
         lua_pushstring(L, keys[key - 1]);
     lua_pushstring(L, is_vertical(side) ? "vertical" : "horizontal");
-    lua_pushinteger(L, side);
     lua_pushstring(L, name);
     lua_pushnil(L);
     lua_pushcclosure(L, function, WALK);
@@ -266,17 +285,16 @@ static void push_closure(lua_State *L, lua_CFunction function, cobble_side side,
 
 /* Each side gets its own copy of walk.lua, so that LuaJIT compiles each for its own constants. */
 static void push_method(lua_State *L, cobble_side side, const char *name) {
-    push_closure(L, resolve, side, name);
+    static const lua_CFunction in_c[] = {resolve_left, resolve_right, resolve_top, resolve_bottom};
+    push_closure(L, in_c[side - COBBLE_LEFT], side, name);
     cobble_lua_load(L, walk_source, sizeof walk_source, "=tilecollider");
-    lua_pushinteger(L, side);
     lua_pushstring(L, name);
-    lua_pushvalue(L, -4);
+    lua_pushinteger(L, COBBLE_RESOLVER_MAX_CELLS);
+    lua_pushinteger(L, COBBLE_RESOLVER_MAX_REACH);
+    lua_pushinteger(L, COBBLE_MAX_COORDINATE);
+    lua_pushvalue(L, -6);
     push_closure(L, cells_of, side, name);
     lua_pushcfunction(L, peak_of);
-    lua_pushcfunction(L, stop_of);
-    *(native_parts *)lua_newuserdata(L, sizeof(native_parts)) =
-        (native_parts){cobble_resolver_span, cobble_resolver_stop, COBBLE_RESOLVER_MAX_CELLS,
-                       COBBLE_RESOLVER_MAX_REACH, COBBLE_MAX_COORDINATE};
     lua_call(L, 7, 2);
     lua_setupvalue(L, -3, WALK);
     lua_remove(L, -2);
@@ -297,7 +315,7 @@ static int new_handler(lua_State *L) {
         lua_pushboolean(L, true);
         lua_replace(L, START_ZERO_KEY);
     }
-    lua_createtable(L, 0, START_ZERO_KEY);
+    lua_createtable(L, 0, 32); /* Spare slots keep the keys from colliding. */
     for (int i = 0; i < START_ZERO_KEY; i++) {
         lua_pushvalue(L, i + 1);
         lua_setfield(L, -2, keys[i]);

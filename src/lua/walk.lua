@@ -1,70 +1,81 @@
 -- One method of tilecollider, with its callbacks made from Lua: there they can yield, and LuaJIT
--- can inline them. The resolver in C says where each tile puts the box, and raises the errors.
+-- can inline them. The resolver in C takes every case that is not ordinary, and raises the errors.
 
----@type integer, string
-local side, name = ...
----@type function, function, function, function, userdata
-local resolve_in_c, checked_cells, checked_peak, checked_stop, native = select(3, ...)
+---@type string, integer, integer, integer
+local name, max_cells, max_reach, max_tile_side = ...
+---@type function, function, function
+local resolve_in_c, checked_cells, checked_peak = select(5, ...)
 
-local WHOLE = math.huge
 local vertical = name == "top" or name == "bottom"
 local forward = name == "right" or name == "bottom"
 local kind = vertical and "vertical" or "horizontal"
 
-local jit = package.loaded.jit
-local ffi = jit and jit.status() and (package.loaded.ffi or package.preload.ffi) and require "ffi"
-local parts = ffi and ffi.cast([[struct {
-    void (*span)(double, int32_t, double, double, int32_t *);
-    double (*stop)(int, double, int32_t, double, double);
-    int32_t max_cells, max_reach, max_tile_side;
-} *]], native)
-local find_span, span = ffi and parts.span, ffi and ffi.new "int32_t[3]"
-local limit = ffi and math.sqrt(parts.max_cells) - 2
-local reach = ffi and math.min(parts.max_reach - limit, parts.max_tile_side)
-local type, abs, ceil, floor, max = type, math.abs, math.ceil, math.floor, math.max
-local tobit = ffi and require("bit").tobit -- keeps the cells in integer registers
+local type, tonumber, HUGE = type, tonumber, math.huge
+local abs, ceil, floor, max, min = math.abs, math.ceil, math.floor, math.max, math.min
+local farther = forward and min or max
 
--- These two are for LuaJIT. They take the ordinary case, and hand any other to C.
+local jit, bit = package.loaded.jit, package.loaded.bit
+local compiled = jit and bit and jit.status()
+local tobit = compiled and bit.tobit -- keeps numbers in integer registers
+local limit = math.sqrt(max_cells) - 2
+local reach = min(max_reach - limit, max_tile_side)
+
+-- The quick functions are for LuaJIT. They take the ordinary case, and hand any other to C.
 
 local function quick_cells(handler, x, y, w, h)
     if type(handler) == "table" and type(x) == "number" and type(y) == "number"
         and type(w) == "number" and type(h) == "number" then
         local tw, th = handler.tileWidth, handler.tileHeight
-        if type(tw) == "number" and type(th) == "number" and tw >= 1 and th >= 1 and w > 0 and h > 0
+        if type(tw) == "number" and type(th) == "number" and min(tw, th) >= 1 and min(w, h) >= 0
             and w + h < limit and abs(x) + abs(y) + tw + th < reach then
-            return tw, th, tobit(floor(x / tw)), tobit(floor(y / th)),
-                tobit(ceil((x + w) / tw) - 1), tobit(ceil((y + h) / th) - 1)
+            local column, row = tobit(floor(x / tw)), tobit(floor(y / th))
+            return tw, th, column, row, w == 0 and column or tobit(ceil((x + w) / tw) - 1),
+                h == 0 and row or tobit(ceil((y + h) / th) - 1)
         end
     end
     return checked_cells(handler, x, y, w, h)
 end
 
+-- Adds four heights to a peak, and to a sum that is finite only if they all are. Reading the last
+-- height again costs less than a loop, which would end the trace, or a branch, which would fork it.
+local function add_four(heights, i, last, peak, sum)
+    local a = tonumber(heights[min(tobit(i), last)]) or HUGE
+    local b = tonumber(heights[min(tobit(i + 1), last)]) or HUGE
+    local c = tonumber(heights[min(tobit(i + 2), last)]) or HUGE
+    local d = tonumber(heights[min(tobit(i + 3), last)]) or HUGE
+    return max(peak, a, b, c, d), sum + a + b + c + d
+end
+
 local function quick_peak(heights, tile_side, cell, box_start, box_size)
-    find_span(tile_side + 0, cell, box_start + 0, box_size + 0, span)
-    local peak, sum = -WHOLE, tonumber(heights[span[2]]) or WHOLE
-    for i = span[0] + 1, span[1] + 1 do
-        local height = tonumber(heights[i]) or WHOLE
+    local count, origin = tobit(ceil(tile_side)), cell * tile_side
+    local from = tobit(min(max(floor(box_start - origin) + 1, 1), count))
+    local to = tobit(min(max(ceil(box_start + box_size - origin), 1), count))
+    local first, last = min(from, to), max(from, to)
+    local peak, sum = -HUGE, 0
+    local most = min(count, box_size + 1) -- Unlike the span, this seldom changes.
+    if most <= 8 then
+        peak, sum = add_four(heights, first, last, peak, sum)
+        peak, sum = add_four(heights, first + 4, last, peak, sum)
+        first = first + 8
+    elseif most <= 16 then
+        peak, sum = add_four(heights, first, last, peak, sum)
+        peak, sum = add_four(heights, first + 4, last, peak, sum)
+        peak, sum = add_four(heights, first + 8, last, peak, sum)
+        peak, sum = add_four(heights, first + 12, last, peak, sum)
+        first = first + 16
+    end
+    for i = first, last do
+        local height = tonumber(heights[i]) or HUGE
         peak, sum = max(peak, height), sum + height
     end
-    return abs(sum) < WHOLE and peak or checked_peak(heights, tile_side, cell, box_start, box_size)
+    return abs(sum + (tonumber(heights[count]) or HUGE)) < HUGE and peak
+        or checked_peak(heights, tile_side, cell, box_start, box_size)
 end
 
 -- cells_of(handler, x, y, w, h) gives the tile's sides, then the first and the last cell.
-local cells_of = ffi and quick_cells or checked_cells
+local cells_of = compiled and quick_cells or checked_cells
 -- peak_of(heights, tile_side, cell, box_start, box_size) gives the greatest height under the box.
-local peak_of = ffi and quick_peak or checked_peak
--- stop_of(side, tile_side, line, box_size, height) gives the position that a tile allows.
-local stop_of = ffi and parts.stop or checked_stop
-
----@param stop number
----@param position number
----@return boolean
-local function pushes_past(stop, position)
-    if forward then
-        return stop < position
-    end
-    return stop > position
-end
+local peak_of = compiled and quick_peak or checked_peak
 
 ---@param self tilecollider.Handler
 ---@param x number
@@ -82,36 +93,46 @@ local function walk(self, x, y, w, h)
     if not forward then
         first_line, last_line = last_line, first_line
     end
-    local get_tile, origin, position = self.getTile, self.startzero and 0 or 1, nil
-    for line = first_line, last_line, forward and 1 or -1 do
+    -- The loops count as the game does, so that an empty cell costs the callback and no more.
+    local get_tile, origin = self.getTile, self.startzero and 0 or 1
+    x, first_cell, last_cell = x + 0, first_cell + origin, last_cell + origin
+    local position = x
+    for line = first_line + origin, last_line + origin, forward and 1 or -1 do
         for cell = first_cell, last_cell do
-            local column, row = line + origin, cell + origin
+            local column, row = line, cell
             if vertical then
-                column, row = row, column
+                column, row = cell, line
             end
             local tile = get_tile(column, row)
             if tile then
-                local heights = self.heightmaps[tile]
+                -- The sums of cobble_resolver_stop. As a function, they would grow more traces.
+                local heights, index = self.heightmaps[tile], line - origin
                 heights = heights and heights[kind]
-                local height = heights and peak_of(heights, th, cell, y, h) or WHOLE
-                local stop = stop_of(side, tw + 0, line, w + 0, height)
-                if (not heights or pushes_past(stop, x + 0))
-                    and self.isResolvable(name, tile, column, row)
-                    and pushes_past(stop, position or x + 0) then
-                    position = stop
+                local stop
+                if not heights then
+                    stop = forward and index * tw - w or (index + 1) * tw
+                elseif forward then
+                    stop = (index + 1) * tw - w - peak_of(heights, th, cell - origin, y, h)
+                    stop = stop < x and stop
+                else
+                    stop = index * tw + peak_of(heights, th, cell - origin, y, h)
+                    stop = stop > x and stop
+                end
+                if stop and self.isResolvable(name, tile, column, row) then
+                    position = farther(position, stop)
                 end
             end
         end
-        if position then
-            return position
+        if position ~= x then
+            break
         end
     end
-    return x
+    return position
 end
 
 -- Lua 5.1 cannot yield through a C function at all, so there the choice is made here.
-local method = ffi and walk or resolve_in_c
-if not ffi and _VERSION == "Lua 5.1" then
+local method = compiled and walk or resolve_in_c
+if not compiled and _VERSION == "Lua 5.1" then
     local running = coroutine.running
     function method(self, x, y, w, h)
         local thread, is_main = running()

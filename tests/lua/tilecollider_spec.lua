@@ -61,6 +61,25 @@ for place, wrap in pairs(places) do
             assert.equal(4, handler:leftResolve(1, 0, 2, 4))
         end)
 
+        test("sees a peak or a bad height put anywhere under the box, and nowhere else", function()
+            local heights = {}
+            for i = 1, 40 do
+                heights[i] = 1
+            end
+            local handler = one_tile(heights)
+            handler.tileWidth = 40
+            for _, width in ipairs { 1, 7, 7.5, 8, 15, 15.5, 16, 30 } do
+                for i = 1, 39 do
+                    local under = i >= 3 and i < 3.75 + width
+                    heights[i] = 3
+                    assert.equal(under and 3 or 1, handler:topResolve(2.75, 0, width, 1))
+                    heights[i] = 0 / 0
+                    assert.equal(not under, (pcall(handler.topResolve, handler, 2.75, 0, width, 1)))
+                    heights[i] = 1
+                end
+            end
+        end)
+
         test("gives a box of zero size its cell, and both heights at a boundary", function()
             assert.equal(4, one_tile():leftResolve(0, 0, 0, 0))
             assert.equal(4, one_tile():rightResolve(4, 0, 0, 0))
@@ -147,11 +166,13 @@ describe("tilecollider", function()
             jit.on()
         end
         local random = helpers.random(3)
-        for _ = 1, 40 do
-            local tw, th, log = random(1, 9), random(1, 9), nil
+        for round = 1, 90 do
+            -- Boxes must span up to 8 heights, up to 16, and more, which LuaJIT reads in three ways.
+            local most = ({ 9, 18, 40 })[round % 3 + 1]
+            local tw, th, log = random(1, most), random(2, 2 * most) / 2, nil
             local shape = { vertical = {}, horizontal = {} }
-            for i = 1, 9 do
-                shape.vertical[i], shape.horizontal[i] = random(0, th), random(0, 2 * tw) / 2
+            for i = 1, most do
+                shape.vertical[i], shape.horizontal[i] = random(0, most), random(0, 2 * tw) / 2
             end
             local function run(class, method, ...)
                 log = {}
@@ -166,7 +187,8 @@ describe("tilecollider", function()
             end
             for _ = 1, 100 do
                 local method = ({ "left", "right", "top", "bottom" })[random(1, 4)] .. "Resolve"
-                local x, y, w, h = random(-90, 90) / 3, random(-30, 30), random(-2, 12), random(0, 30) / 2
+                local x, y = random(-90, 90) / 3, random(-30, 30)
+                local w, h = random(-most, 2 * most), random(0, 3 * most) / 2
                 assert.equal(run(in_c, method, x, y, w, h),
                     coroutine.wrap(run)(tilecollider, method, x, y, w, h))
             end
