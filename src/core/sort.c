@@ -4,14 +4,22 @@
 
 enum { FEW_TO_SORT = 32 };
 
-static void sort_by_insertion(cobble_keyed *items, size_t count) {
-    for (size_t i = 1; i < count; i++) {
-        cobble_keyed item = items[i];
-        size_t at = i;
-        for (; at > 0 && items[at - 1].key > item.key; at--)
-            items[at] = items[at - 1];
-        items[at] = item;
+/* Counts the items that go before each. An insertion sort would mispredict once for every item. */
+static void sort_by_rank(cobble_keyed *items, size_t count) {
+    cobble_keyed copies[FEW_TO_SORT];
+    size_t ranks[FEW_TO_SORT];
+    for (size_t i = 0; i < count; i++) {
+        copies[i] = items[i];
+        size_t rank = i;
+        for (size_t earlier = 0; earlier < i; earlier++) {
+            size_t follows = copies[earlier].key > copies[i].key;
+            ranks[earlier] += follows;
+            rank -= follows;
+        }
+        ranks[i] = rank;
     }
+    for (size_t i = 0; i < count; i++)
+        items[ranks[i]] = copies[i];
 }
 
 static void sort_by_byte(cobble_keyed *items, cobble_keyed *spare, size_t count, int shift) {
@@ -27,9 +35,14 @@ static void sort_by_byte(cobble_keyed *items, cobble_keyed *spare, size_t count,
 
 bool cobble_sort(cobble_world *world, cobble_keyed_array *array, size_t first) {
     size_t count = array->count - first;
+    size_t ordered = 1;
+    while (ordered < count &&
+           array->items[first + ordered - 1].key <= array->items[first + ordered].key)
+        ordered++;
+    if (ordered >= count)
+        return true;
     if (count <= FEW_TO_SORT) {
-        if (count > 1)
-            sort_by_insertion(array->items + first, count);
+        sort_by_rank(array->items + first, count);
         return true;
     }
     if (!COBBLE_RESERVE(world, *array, array->count + count))
