@@ -7,11 +7,6 @@ bool cobble_findings_add(cobble_world *world, cobble_findings *findings, uint64_
            COBBLE_APPEND(world, findings->order, entry);
 }
 
-bool cobble_findings_add_body(cobble_world *world, uint32_t slot) {
-    cobble_keyed entry = {world->bodies.extras[slot].birth, slot};
-    return COBBLE_APPEND(world, world->queried.order, entry);
-}
-
 cobble_status cobble_findings_list(cobble_world *world, cobble_findings *findings,
                                    cobble_hit_list *list) {
     size_t count = findings->order.count;

@@ -11,7 +11,11 @@ static inline void cobble_findings_clear(cobble_findings *findings) {
 /* These give false if out of memory. */
 bool cobble_findings_add(cobble_world *world, cobble_findings *findings, uint64_t key,
                          const cobble_hit *hit);
-bool cobble_findings_add_body(cobble_world *world, uint32_t slot);
+
+static inline bool cobble_findings_add_body(cobble_world *world, uint32_t slot) {
+    cobble_keyed entry = {world->bodies.extras[slot].birth, slot};
+    return COBBLE_APPEND(world, world->queried.order, entry);
+}
 
 /* By key; equal keys stay in the order that they had. The list may be NULL. */
 cobble_status cobble_findings_list(cobble_world *world, cobble_findings *findings,

@@ -16,8 +16,8 @@ typedef struct query {
 } query;
 
 /* From a point to the blocker's nearest pixel, if that is below the limit; else the limit. */
-static int64_t squared_distance_to(const cobble_blocker *blocker, int32_t x, int32_t y,
-                                   int64_t limit) {
+COBBLE_INLINE int64_t squared_distance_to(const cobble_blocker *blocker, int32_t x, int32_t y,
+                                          int64_t limit) {
     const cobble_rect *bounds = &blocker->bounds;
     int64_t dx = (int64_t)cobble_clamp(x, bounds->low[0], bounds->high[0] - 1) - x;
     int64_t dy = (int64_t)cobble_clamp(y, bounds->low[1], bounds->high[1] - 1) - y;
@@ -71,7 +71,7 @@ static bool segment_touches(const query *search, const cobble_blocker *blocker) 
     return false;
 }
 
-static bool area_touches(query *search, const cobble_blocker *blocker) {
+COBBLE_INLINE bool area_touches(query *search, const cobble_blocker *blocker) {
     const cobble_area *area = &search->area;
     search->met_any = true;
     if (area->kind == COBBLE_AREA_SEGMENT)
@@ -82,31 +82,41 @@ static bool area_touches(query *search, const cobble_blocker *blocker) {
     return cobble_blocker_touches(blocker, search->bounds);
 }
 
-/* False if the options leave the body out. */
-static bool select_body(const query *search, uint32_t slot, cobble_blocker *body) {
+COBBLE_INLINE bool options_take_body(const query *search, uint32_t slot) {
     const cobble_world *world = search->world;
     const cobble_query_options *options = &search->options;
     const cobble_body_traits *traits = &world->bodies.traits[slot];
     bool has_type = options->type_count == 0;
     for (size_t i = 0; i < options->type_count && !has_type; i++)
         has_type = cobble_type_is(world, traits->type, options->types[i]);
-    if (!has_type ||
-        (slot == options->ignore.index && traits->generation == options->ignore.generation))
-        return false;
-    /* The index's copy of its box is already in the cache. */
-    cobble_rect pixels = world->index.nodes.items[slot].pixels;
-    *body = (cobble_blocker){.bounds = pixels,
-                             .shape = options->use_masks ? world->bodies.extras[slot].mask : NULL,
-                             .origin = {pixels.low[0], pixels.low[1]}};
-    return true;
+    return has_type &&
+           (slot != options->ignore.index || traits->generation != options->ignore.generation);
+}
+
+COBBLE_INLINE cobble_blocker queried_body(const query *search, uint32_t slot) {
+    const cobble_bodies *bodies = &search->world->bodies;
+    cobble_rect pixels = cobble_slot_pixels(bodies, slot);
+    return (cobble_blocker){.bounds = pixels,
+                            .shape = search->options.use_masks ? bodies->extras[slot].mask : NULL,
+                            .origin = {pixels.low[0], pixels.low[1]}};
+}
+
+/* If so, whatever overlaps the bounds touches the area. */
+static bool is_rectangular(const query *search) {
+    return (search->area.kind == COBBLE_AREA_POINT || search->area.kind == COBBLE_AREA_BOX) &&
+           !search->options.use_masks;
+}
+
+static bool find_overlapping_body(void *context, uint32_t slot) {
+    query *search = context;
+    if (options_take_body(search, slot))
+        search->out_of_memory = !cobble_findings_add_body(search->world, slot);
+    return search->out_of_memory;
 }
 
 static bool find_body(void *context, uint32_t slot) {
-    query *search = context;
-    cobble_blocker body;
-    if (select_body(search, slot, &body) && area_touches(search, &body))
-        search->out_of_memory = !cobble_findings_add_body(search->world, slot);
-    return search->out_of_memory;
+    cobble_blocker body = queried_body(context, slot);
+    return area_touches(context, &body) && find_overlapping_body(context, slot);
 }
 
 static bool find_tile(void *context, const cobble_blocker *tile) {
@@ -129,7 +139,8 @@ static bool search_stretch(void *context, cobble_rect area) {
     if (search->wants_tiles)
         cobble_visit_tiles(world, (uint32_t)search->options.layers, area, find_tile, search);
     else
-        cobble_index_search(&world->index, search->options.layers, area, find_body, search);
+        cobble_index_search(&world->index, search->options.layers, area,
+                            is_rectangular(search) ? find_overlapping_body : find_body, search);
     return search->met_any;
 }
 
@@ -142,6 +153,16 @@ static bool search_along_segment(query *search) {
                         cobble_path_end(&search->path)};
     cobble_cast_stretches(&cast, search_stretch, search);
     return cobble_sort_without_repeats(search->world, &search->world->queried.order);
+}
+
+/* Field by field, since clearing it all costs as much as a small search. */
+static void begin_query(query *search, cobble_world *world, bool wants_tiles) {
+    search->world = world;
+    search->options = (cobble_query_options){0};
+    search->path = (cobble_path){0};
+    search->wants_tiles = wants_tiles;
+    search->out_of_memory = false;
+    search->nearest = COBBLE_NO_SLOT;
 }
 
 static cobble_status read_query_options(query *search, const cobble_query_options *options) {
@@ -186,7 +207,8 @@ static cobble_status read_area(query *search, const cobble_area *area) {
 
 static cobble_status run_query(cobble_world *world, const cobble_area *area,
                                const cobble_query_options *options, bool wants_tiles) {
-    query search = {.world = world, .wants_tiles = wants_tiles};
+    query search;
+    begin_query(&search, world, wants_tiles);
     COBBLE_TRY(read_area(&search, area));
     COBBLE_TRY(read_query_options(&search, options));
     cobble_findings_clear(&world->queried);
@@ -221,9 +243,9 @@ cobble_status cobble_world_bodies(cobble_world *world, cobble_body_list *bodies)
 static bool find_nearer(void *context, uint32_t slot) {
     query *search = context;
     const cobble_body_extras *extras = search->world->bodies.extras;
-    cobble_blocker body;
-    if (!select_body(search, slot, &body))
+    if (!options_take_body(search, slot))
         return false;
+    cobble_blocker body = queried_body(search, slot);
     int64_t limit = search->squared_limit;
     int64_t squared = squared_distance_to(&body, search->area.x, search->area.y, limit);
     if (squared < limit && (search->nearest == COBBLE_NO_SLOT || squared + 1 < limit ||
@@ -238,7 +260,8 @@ cobble_status cobble_query_nearest(cobble_world *world, cobble_point point, doub
                                    const cobble_query_options *options, cobble_body *body,
                                    double *distance) {
     const int32_t everywhere = 4 * COBBLE_MAX_COORDINATE;
-    query search = {.world = world, .nearest = COBBLE_NO_SLOT};
+    query search;
+    begin_query(&search, world, false);
     bool is_unbounded = radius == (double)INFINITY;
     cobble_area area = {.kind = COBBLE_AREA_CIRCLE,
                         .x = point.x,
