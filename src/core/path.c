@@ -1,30 +1,35 @@
 #include "path.h"
 
-/* A two-way shape refuses a single pixel just where it is filled. */
+/* A two-way shape refuses a single pixel just where it is filled. `at` is the path's entry. */
 static cobble_progress pixel_meets_shape(const cobble_path *path, cobble_rect pixel,
                                          const cobble_blocker *blocker, cobble_progress at,
                                          cobble_progress limit) {
     const cobble_shape *shape = blocker->shape;
-    int32_t x_sign = cobble_way_sign(path->way[0]), y_sign = cobble_way_sign(path->way[1]);
-    int32_t x = pixel.low[0] - blocker->origin[0], y = pixel.low[1] - blocker->origin[1];
-    int64_t lag = cobble_x_lag(path, at.done[0] + 1, at.done[1] + 1);
-    for (int64_t left = cobble_progress_steps(limit) - cobble_progress_steps(at); left > 0;
-         left--) {
+    const int64_t row_bits = 64 * (int64_t)shape->line_words[COBBLE_Y];
+    int64_t bit = 0, strides[2];
+    int32_t room[2], end[2];
+    COBBLE_UNROLLED for (int axis = 0; axis < 2; axis++) {
+        int32_t sign = cobble_way_sign(path->way[axis]), low = pixel.low[axis];
+        room[axis] = cobble_min(limit.done[axis] - at.done[axis],
+                                cobble_max((blocker->bounds.high[axis] - 1 - low) * sign,
+                                           (blocker->bounds.low[axis] - low) * sign));
+        end[axis] = at.done[axis] + room[axis];
+        bit += (low - blocker->origin[axis]) * (axis ? row_bits : 1);
+        strides[axis] = sign * (axis ? row_bits : 1);
+    }
+    for (int64_t lag = cobble_x_lag(path, at.done[0] + 1, at.done[1] + 1);;) {
         int64_t is_x = lag >> 63;
-        x += x_sign & (int32_t)is_x;
-        y += y_sign & ~(int32_t)is_x;
-        if ((uint32_t)x >= (uint32_t)shape->size[0] || (uint32_t)y >= (uint32_t)shape->size[1])
-            break;
-        if (cobble_shape_has(shape, x, y)) {
+        room[0] += (int32_t)is_x;
+        room[1] += ~(int32_t)is_x;
+        if ((room[0] | room[1]) < 0)
+            return limit;
+        bit += strides[1] + ((strides[0] - strides[1]) & is_x);
+        if (shape->lines[COBBLE_Y][bit >> 6] >> (bit & 63) & 1) {
             int axis = !is_x;
-            return (cobble_progress){
-                {at.done[0] + (x + blocker->origin[0] - pixel.low[0]) * x_sign - !axis,
-                 at.done[1] + (y + blocker->origin[1] - pixel.low[1]) * y_sign - axis},
-                axis};
+            return (cobble_progress){{end[0] - room[0] - !axis, end[1] - room[1] - axis}, axis};
         }
         lag += (2 * ((int64_t)path->span[0] + path->span[1]) & is_x) - 2 * (int64_t)path->span[0];
     }
-    return limit;
 }
 
 /* Whether the box's front is through the bounds, so that they can refuse no more steps that way. */
@@ -69,7 +74,7 @@ static bool cast_against(void *context, const cobble_blocker *blocker) {
     if (cobble_progress_steps(met) < cobble_progress_steps(cast->stop) &&
         cobble_mover_heeds(cast->mover, blocker))
         cast->stop = met;
-    return false;
+    return !cobble_progress_steps(cast->stop);
 }
 
 /* A long diagonal's area has far more cells than the diagonal crosses. */
@@ -123,10 +128,20 @@ static bool cast_through_stretch(void *context, cobble_rect area) {
 }
 
 void cobble_cast_run(cobble_cast *cast) {
-    for (int axis = 0; axis < 2; axis++) {
+    bool stays_in_range = cobble_rect_holds(cast->mover->range,
+                                            cobble_box_on_path(&cast->path, cast->box, cast->stop));
+    for (int axis = 0; axis < 2 && !stays_in_range; axis++) {
         int32_t room = cobble_room(cast->mover, &cast->box, cast->path.way[axis]);
         if (room < cast->stop.done[axis])
             cast->stop = cobble_before_step(&cast->path, axis, room + 1);
     }
-    cobble_cast_stretches(cast, cast_through_stretch, cast);
+    cobble_mover *mover = cast->mover;
+    const uint32_t tile_layers = mover->tile_layers;
+    /* A filter must be asked about each tile. */
+    if (!mover->options &&
+        cobble_skim(&mover->world->planes, tile_layers, &cast->path, &cast->box, &cast->stop))
+        mover->tile_layers = 0;
+    if (mover->tile_layers || (mover->body_layers & mover->world->index.occupied))
+        cobble_cast_stretches(cast, cast_through_stretch, cast);
+    mover->tile_layers = tile_layers;
 }

@@ -34,17 +34,17 @@ static inline int64_t cobble_x_lag(const cobble_path *path, int32_t x_step, int3
            cobble_wins_ties(path, COBBLE_X);
 }
 
-/* Over twice the axis's span, this is how many steps of the other axis precede that step. */
-static inline uint64_t cobble_precedence(const cobble_path *path, int axis, int32_t step) {
-    return (uint64_t)((2 * (int64_t)step - 1) * path->span[!axis] + path->span[axis] -
-                      cobble_wins_ties(path, axis));
+/* How many steps of the other axis come before that step. */
+static inline int32_t cobble_steps_preceding(const cobble_path *path, int axis, int32_t step) {
+    int64_t precedence = (2 * (int64_t)step - 1) * path->span[!axis] + path->span[axis] -
+                         cobble_wins_ties(path, axis);
+    return (int32_t)((uint64_t)precedence / (2 * (uint64_t)path->span[axis]));
 }
 
-/* The moment just before that step of the axis. */
+/* The moment just before that step of the axis. Axes are random, so a branch would be slow. */
 static inline cobble_progress cobble_before_step(const cobble_path *path, int axis, int32_t step) {
-    int32_t other =
-        (int32_t)(cobble_precedence(path, axis, step) / (2 * (uint64_t)path->span[axis]));
-    return (cobble_progress){{axis ? other : step - 1, axis ? step - 1 : other}, axis};
+    int32_t other = cobble_steps_preceding(path, axis, step), swap = ((step - 1) ^ other) & -axis;
+    return (cobble_progress){{(step - 1) ^ swap, other ^ swap}, axis};
 }
 
 static inline cobble_progress cobble_progress_at(const cobble_path *path, int32_t x, int32_t y) {
@@ -65,22 +65,37 @@ static inline cobble_rect cobble_box_on_path(const cobble_path *path, cobble_rec
                                at.done[1] * cobble_way_sign(path->way[1]));
 }
 
+/* The step that brings the box level with the bounds on that axis, or 0 if it needs none. */
+COBBLE_INLINE int32_t cobble_levelling_step(const cobble_path *path, int axis,
+                                            const cobble_rect *box, const cobble_rect *bounds) {
+    int32_t ahead = bounds->low[axis] - box->high[axis],
+            behind = box->low[axis] - bounds->high[axis];
+    return cobble_max((ahead ^ ((ahead ^ behind) & -((int32_t)path->way[axis] & 1))) + 1, 0);
+}
+
 /* The moment before the box first lies level with the bounds on both axes, or else the end. */
 static inline cobble_progress cobble_path_entry(const cobble_path *path, const cobble_rect *box,
                                                 const cobble_rect *bounds) {
-    int32_t x = cobble_max(cobble_gap(box, path->way[0], bounds) + 1, 0);
-    int32_t y = cobble_max(cobble_gap(box, path->way[1], bounds) + 1, 0);
+    int32_t x = cobble_levelling_step(path, COBBLE_X, box, bounds);
+    int32_t y = cobble_levelling_step(path, COBBLE_Y, box, bounds);
     if (x > path->span[0] || y > path->span[1])
         return cobble_path_end(path);
     if (!(x | y))
         return cobble_progress_at(path, 0, 0);
     int axis = (x == 0) | ((y != 0) & (cobble_x_lag(path, x, y) < 0));
-    return cobble_before_step(path, axis, axis ? y : x);
+    return cobble_before_step(path, axis, x ^ ((x ^ y) & -axis));
 }
 
 /* The moment at which the blocker refuses a step of the box, if that is before `limit`. */
 cobble_progress cobble_path_meet(const cobble_path *path, cobble_rect box,
                                  const cobble_blocker *blocker, cobble_progress limit);
+
+/*
+ * Brings the stop forward to where tiles on those layers refuse the box, from the planes alone.
+ * False, with the stop as it was, if that takes the rules.
+ */
+bool cobble_skim(const cobble_planes *planes, uint32_t layers, const cobble_path *path,
+                 const cobble_rect *box, cobble_progress *stop);
 
 typedef struct cobble_cast {
     cobble_mover *mover;

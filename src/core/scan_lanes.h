@@ -34,7 +34,7 @@ LANES_INLINE LANES(scan) LANES(scan_of)(const LANES(map_axis) *along, const LANE
     front -= (place & ~3) * along->side;
     /* A level ray is given half a minor step, which it never takes. */
     LANES(ints) twice = 2 * minor.span - ((minor.span - 1) >> 31);
-    /* As cobble_precedence, for the minor step that leaves the first line. */
+    /* As in cobble_steps_preceding, for the minor step that leaves the first line. */
     LANES(ints) wins_ties = (is_steep & ~major.backward) | (~is_steep & minor.backward);
     LANES(ints) line_step = minor.backward | 1, edge = (line + 1 + minor.backward) * across->side;
     LANES(ints) precedence = (2 * (edge - minor.from) - 1) * (major.span * line_step) +
