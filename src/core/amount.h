@@ -29,8 +29,21 @@ static inline int64_t cobble_subpixels(double pixels) {
 typedef int32_t cobble_ints;
 typedef uint64_t cobble_window;
 
-static inline int32_t cobble_unless_zero(int32_t test, int32_t value) {
-    return value & -(test != 0);
+/* The value, negated if `sign` is negative, and 0 if it is 0. */
+static inline int32_t cobble_signed_as(int32_t value, int32_t sign) {
+    return value * ((sign > 0) - (sign < 0));
+}
+
+static inline int32_t cobble_if_negative(int32_t test, int32_t then, int32_t otherwise) {
+    return otherwise ^ ((then ^ otherwise) & test >> 31);
+}
+
+static inline int32_t cobble_shift_left(int32_t value, int32_t count) {
+    return (int32_t)((uint32_t)value << count);
+}
+
+static inline int32_t cobble_shift_right(int32_t value, int32_t count) {
+    return value >> count;
 }
 
 static inline int32_t cobble_cell_in(const cobble_map_axis *axis, int32_t pixel) {
@@ -44,6 +57,7 @@ static inline int32_t cobble_quotient(int32_t number, int32_t divisor) {
 #define LANES(name) cobble_##name
 #define LANES_INLINE COBBLE_INLINE
 #include "glide_lanes.h"
+#include "stride_lanes.h"
 
 #include "scan_lanes.h"
 #undef LANES
@@ -55,6 +69,7 @@ static inline cobble_stride cobble_long_stride(int64_t amount, int32_t remainder
     int32_t more = pixels - cobble_clamp(pixels, -1, 1);
     cobble_stride stride =
         cobble_stride_of((int32_t)(amount - (int64_t)more * COBBLE_SUBPIXELS), remainder);
+
     stride.steps += COBBLE_FACING(more, stride.backward);
     stride.reach += COBBLE_FACING(more, stride.backward);
     return stride;

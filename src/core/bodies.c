@@ -67,19 +67,26 @@ static void replace_mask(cobble_world *world, uint32_t slot, cobble_shape *mask)
 }
 
 static uint8_t flags_of(const cobble_world *world, const cobble_body_traits *traits) {
-    bool may_drift =
+    bool may_glide =
         traits->size[0] && traits->climb <= traits->size[1] && world->planes.allows_glides;
-    bool is_small = true;
+    bool is_small = true, fits_patch = true;
     for (int axis = 0; axis < 2; axis++) {
         const cobble_map_axis *map = &world->planes.axes[axis];
-        may_drift &=
+        int32_t patch = axis ? COBBLE_PATCH_ROWS : COBBLE_PATCH_COLUMNS;
+        may_glide &=
             abs(map->origin - traits->offset[axis]) + map->extent < COBBLE_MAX_COORDINATE / 2;
         is_small &= traits->size[axis] <= map->side + 1;
+        fits_patch &= traits->size[axis] + COBBLE_LONGEST_DRIFT <= (patch - 1) * map->side;
     }
+    bool has_detours = traits->climb || traits->snap || traits->nudge;
     bool follows_ground = !(traits->flags & COBBLE_TOP_DOWN) && (traits->climb || traits->snap);
-    return (uint8_t)((traits->flags & COBBLE_TOP_DOWN) | (may_drift ? COBBLE_MAY_DRIFT : 0) |
-                     (may_drift && is_small ? COBBLE_SMALL : 0) |
-                     (follows_ground ? COBBLE_FOLLOWS_GROUND : 0));
+    bool may_drift = may_glide && fits_patch;
+    return (uint8_t)((traits->flags & COBBLE_TOP_DOWN) | has_detours * COBBLE_HAS_DETOURS |
+                     follows_ground * COBBLE_FOLLOWS_GROUND |
+                     (!has_detours && traits->layer == COBBLE_UNLAYERED) * COBBLE_LOOSE |
+                     may_glide * COBBLE_MAY_GLIDE | is_small * COBBLE_SMALL |
+                     may_drift * COBBLE_MAY_DRIFT |
+                     (may_drift && !follows_ground) * COBBLE_DRIFTS_FIRST);
 }
 
 static void enter_traits(cobble_world *world, uint32_t slot, const cobble_body_traits *traits) {
@@ -202,6 +209,7 @@ cobble_status cobble_body_remove(cobble_world *world, cobble_body body) {
         cobble_sensing_body_removing(world, body.index);
     withdraw_traits(world, body.index);
     replace_mask(world, body.index, NULL);
+    bodies->traits[body.index].flags = 0;
     /* A slot that has used up its generations retires, so that no old handle comes true again. */
     if (++bodies->traits[body.index].generation) {
         bodies->extras[body.index].birth = bodies->first_free;

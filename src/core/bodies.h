@@ -12,6 +12,9 @@
 /* Remainders count in parts of a pixel. */
 #define COBBLE_SUBPIXELS 65536
 
+/* Up to this many pixels, a move is more likely than not to stay clear of all tiles. */
+enum { COBBLE_LONGEST_DRIFT = 7 };
+
 /* What moves change. */
 typedef struct cobble_body_motion {
     int32_t remainder[2];
@@ -20,10 +23,15 @@ typedef struct cobble_body_motion {
 
 enum {
     COBBLE_TOP_DOWN = 1,
-    /* What follows is worked out from the other traits, to pick a move's fast path. */
-    COBBLE_FOLLOWS_GROUND = 2, /* X moves may climb or snap even where no step is refused */
-    COBBLE_MAY_DRIFT = 4,      /* as tall as it climbs, and on the map far from the limit */
-    COBBLE_SMALL = 8           /* it may drift, and spans two lines of cells at most */
+    /* What follows is worked out from the other traits, to pick a move's fast path. A removed body
+       has none. */
+    COBBLE_HAS_DETOURS = 2,    /* it climbs, snaps or nudges */
+    COBBLE_FOLLOWS_GROUND = 4, /* X moves may climb or snap even where no step is refused */
+    COBBLE_LOOSE = 8,          /* it has no detours, and is on no layer */
+    COBBLE_MAY_GLIDE = 16,     /* as tall as it climbs, and on the map far from the limit */
+    COBBLE_SMALL = 32,         /* it spans two lines of cells at most */
+    COBBLE_MAY_DRIFT = 64,     /* it may glide, and a drift's area fits in a patch */
+    COBBLE_DRIFTS_FIRST = 128  /* it may drift, and does not follow the ground */
 };
 
 /* What moves and sensors read. */

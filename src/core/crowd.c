@@ -1,254 +1,246 @@
-/* Moving many bodies. Vector lanes glide several at once, and leave the rest to a single move. */
-#include "crowd_lanes.h"
-#include "glide.h"
-
-#include <math.h>
-
-static void move_one_by_one(cobble_world *world, const cobble_body *bodies,
-                            const cobble_vector *amounts, size_t count, cobble_move *results) {
-    for (size_t i = 0; i < count; i++)
-        cobble_body_move(world, bodies[i], amounts[i].x, amounts[i].y,
-                         results ? &results[i] : NULL);
-}
+/*
+ * Drifts and glides in vector lanes, a body in each. Every pass covers several groups of lanes, so
+ * that one's loads overlap another's arithmetic.
+ */
+#include "batch.h"
 
 #ifdef COBBLE_HAS_CROWD_LANES
-
-enum { CROWD_GROUPS = 8 };
-
-/* Each body's last motion is about to be replaced, so until then it can hold a mark. */
-static CROWD_TARGET bool has_repeats(cobble_body_motion *motions, const cobble_body *bodies,
-                                     int32_t count) {
-    int32_t descents = 0, repeats = 0;
-    for (int32_t i = 1; i < count; i++)
-        descents |= (int32_t)(bodies[i].index - bodies[i - 1].index - 1);
-    if (descents >= 0)
-        return false;
-    for (int32_t i = 0; i < count; i++)
-        motions[bodies[i].index].last[0] = i;
-    for (int32_t i = 0; i < count; i++)
-        repeats |= motions[bodies[i].index].last[0] ^ i;
-    return repeats;
-}
 
 /* The last four words of the traits, which the lanes read as numbers. */
 _Static_assert(offsetof(cobble_body_traits, generation) == 16 &&
                    offsetof(cobble_body_traits, blocked_by) == 20 &&
-                   offsetof(cobble_body_traits, climb) == 24 &&
-                   offsetof(cobble_body_traits, flags) == 27 &&
-                   offsetof(cobble_body_traits, layer) == 28,
+                   offsetof(cobble_body_traits, flags) == 27,
                "the order of the traits");
+
+/* Copies, so that the compiler knows that no store changes them. */
+typedef struct crowd_job {
+    cobble_world *world;
+    cobble_batch batch;
+    cobble_bodies store;
+    cobble_map_axis axes[2];
+    uint32_t layers; /* the tiles that block the leader */
+    uint32_t tile_layers, body_layers;
+    bool shifts;
+} crowd_job;
 
 /* One vector's worth of bodies, on its way through the passes. */
 typedef struct crowd_group {
-    crowd_ints position[2];
-    crowd_span box[2];
-    crowd_stride strides[2];
+    crowd_ints position[2], amount[2], remainder[2];
+    crowd_ints low[2], high[2]; /* the box's first and last pixels, from the map's corner */
+    crowd_ints unfit;           /* negative in lanes that must take a single move */
     crowd_outcome outcomes[2];
-    crowd_ints front, cell; /* on the axis in hand */
-    crowd_ints unfit;       /* lanes that must take a single move */
+    crowd_ints at[2];       /* the bytes to look up next */
+    crowd_ints patch;       /* for a drift, the cells that must be empty */
+    crowd_ints front, cell; /* for a glide, on the axis in hand */
 } crowd_group;
 
-CROWD_INLINE void load_group(const cobble_world *world, const cobble_body *bodies,
-                             const cobble_vector *amounts, uint32_t layers, crowd_group *group) {
-    const cobble_planes *planes = &world->planes;
-    const cobble_bodies *store = &world->bodies;
-    cobble_quad quads[CROWD_LANES];
-    crowd_ints collider[4], settings[4], state[4], subpixels[2];
-    EACH_LANE(lane) {
-        quads[lane] = cobble_load_quad(&store->traits[bodies[lane].index]);
-    }
-    crowd_columns(quads, collider);
-    EACH_LANE(lane) {
-        quads[lane] = cobble_load_quad((const char *)&store->traits[bodies[lane].index] + 16);
-    }
-    crowd_columns(quads, settings);
-    EACH_LANE(lane) {
-        uint32_t slot = bodies[lane].index;
-        quads[lane] = cobble_load_pairs(&store->positions[slot], store->motions[slot].remainder);
-    }
-    crowd_columns(quads, state);
-    crowd_load_amounts(amounts, subpixels);
+/* Negative in lanes that are not COBBLE_LOOSE, or that something else blocks. */
+CROWD_INLINE crowd_ints unlike_leader(const crowd_job *job, crowd_ints blocked_by, crowd_ints flags,
+                                      crowd_ints width) {
+    const int32_t wanted = (COBBLE_LOOSE | (job->layers ? COBBLE_MAY_GLIDE : 0)) << 24;
+    crowd_ints tiles = blocked_by & (int32_t)job->tile_layers;
+    return (((job->layers ? tiles : tiles & (width != 0)) ^ (int32_t)job->layers) |
+            (~flags & wanted) | (blocked_by & (int32_t)job->body_layers)) != 0;
+}
 
-    const int32_t longest = COBBLE_LONGEST_GLIDE * COBBLE_SUBPIXELS;
-    crowd_ints own_layers = crowd_unless_zero(collider[2], settings[1] & (int32_t)planes->layers);
-    crowd_ints unfit =
-        (own_layers != (int32_t)layers) | (crowd_nears_limit(state[0], state[1]) != 0);
-    /* As cobble_glides_freely, while bodies on no layer are not indexed. */
-    unfit |= (((settings[3] & 0xFF) ^ COBBLE_UNLAYERED) | (settings[2] & 0xFFFFFF) |
-              (settings[1] & (int32_t)(uint32_t)world->index.occupied)) != 0;
-    crowd_span box[2];
-    EACH_AXIS(axis) {
-        box[axis] = (crowd_span){state[axis] + collider[axis] - planes->axes[axis].origin,
-                                 collider[2 + axis]};
-        unfit |= (subpixels[axis] < -longest) | (subpixels[axis] > longest);
+CROWD_INLINE void load_group(const crowd_job *job, size_t first, crowd_group *restrict group) {
+    crowd_ints collider[4], settings[4], state[4], amount[2];
+    COBBLE_UNROLLED for (int row = 0; row < 4; row++) {
+        cobble_quad quads[3][CROWD_LANES];
+        COBBLE_UNROLLED for (int lane = row; lane < CROWD_LANES; lane += 4) {
+            size_t slot = job->batch.bodies[first + (size_t)lane].index;
+            quads[0][lane] = cobble_load_quad(&job->store.traits[slot]);
+            quads[1][lane] = cobble_load_quad((const char *)&job->store.traits[slot] + 16);
+            quads[2][lane] =
+                cobble_load_pairs(&job->store.positions[slot], job->store.motions[slot].remainder);
+        }
+        collider[row] = crowd_settled(crowd_join(quads[0], row));
+        settings[row] = crowd_settled(crowd_join(quads[1], row));
+        state[row] = crowd_settled(crowd_join(quads[2], row));
     }
-    if (layers)
-        unfit |= crowd_margin_on_map(planes->axes, box[0], box[1]) >> 31;
+    crowd_transpose(settings);
+    crowd_transpose(collider);
+    crowd_transpose(state);
+    crowd_load_amounts(job->batch.amounts + first, amount);
+
+    crowd_ints unfit = unlike_leader(job, settings[1], settings[2], collider[2]), low[2], high[2];
+    EACH_AXIS(axis) {
+        low[axis] = state[axis] + collider[axis] - job->axes[axis].origin;
+        high[axis] = low[axis] + collider[2 + axis] - 1;
+        unfit |= crowd_beyond(amount[axis], COBBLE_LONGEST_GLIDE);
+        if (job->layers)
+            unfit |= low[axis] | (job->axes[axis].extent - 1 - high[axis]);
+    }
+    if (!job->layers)
+        unfit |= crowd_nears_limit(state[0], state[1]) != 0;
+    group->unfit = unfit;
     /* An unfit lane becomes one pixel at rest in the map's corner, which is safe to look up. */
+    unfit >>= 31;
     EACH_AXIS(axis) {
         group->position[axis] = state[axis];
-        group->box[axis] = (crowd_span){box[axis].low & ~unfit, (box[axis].size & ~unfit) - unfit};
-        group->strides[axis] = crowd_stride_of(subpixels[axis] & ~unfit, state[2 + axis]);
+        group->remainder[axis] = state[2 + axis];
+        group->amount[axis] = amount[axis] & ~unfit;
+        group->low[axis] = low[axis] & ~unfit;
+        group->high[axis] = high[axis] & ~unfit;
     }
-    group->unfit = unfit;
 }
 
-CROWD_INLINE void store_group(cobble_bodies store, const cobble_body *bodies,
-                              const crowd_group *group, cobble_move *results) {
-    const crowd_outcome *x = &group->outcomes[0], *y = &group->outcomes[1];
-    cobble_quad quads[CROWD_LANES];
-    crowd_rows((crowd_ints[4]){x->remainder, y->remainder, x->by, y->by}, quads);
+CROWD_INLINE void store_group(const crowd_job *job, size_t first, const crowd_group *group) {
+    const cobble_batch part = cobble_batch_part(&job->batch, first, CROWD_LANES);
+    crowd_outcome x = group->outcomes[0], y = group->outcomes[1];
+    uint32_t unfit = crowd_signs(group->unfit);
+    if (COBBLE_RARELY(unfit)) {
+        /* Such a lane keeps its place and remainders, ready for its single move. */
+        x.by &= group->unfit >= 0;
+        y.by &= group->unfit >= 0;
+        x.remainder = crowd_if_negative(group->unfit, group->remainder[0], x.remainder);
+        y.remainder = crowd_if_negative(group->unfit, group->remainder[1], y.remainder);
+    }
+    cobble_quad motions[CROWD_LANES], ends[CROWD_LANES];
+    crowd_ints hits = (x.hit & 1) | (y.hit & 0x100);
+    crowd_rows((crowd_ints[4]){x.remainder, y.remainder, x.by, y.by}, motions);
+    crowd_rows((crowd_ints[4]){group->position[0] + x.by, group->position[1] + y.by, hits, hits},
+               ends);
     EACH_LANE(lane) {
-        memcpy(&store.motions[bodies[lane].index], &quads[lane], sizeof *store.motions);
+        size_t slot = part.bodies[lane].index;
+        memcpy(&job->store.motions[slot], &motions[lane], sizeof *job->store.motions);
+        memcpy(&job->store.positions[slot], &ends[lane], sizeof *job->store.positions);
     }
-    crowd_ints hits = (x->hit & 1) | (y->hit & 0x100);
-    crowd_rows((crowd_ints[4]){group->position[0] + x->by, group->position[1] + y->by, hits, hits},
-               quads);
-    EACH_LANE(lane) {
-        memcpy(&store.positions[bodies[lane].index], &quads[lane], sizeof *store.positions);
-    }
-    if (results) {
+    if (part.results) {
+        /* A whole vector is one store, and the next result covers what is too much. */
         EACH_LANE(lane) {
-            memcpy(&results[lane], &quads[lane], sizeof *results);
+            memcpy((char *)part.results + (size_t)lane * sizeof *part.results, &ends[lane],
+                   lane + 1 < CROWD_LANES ? sizeof *ends : sizeof *part.results);
         }
     }
+    for (; COBBLE_RARELY(unfit); unfit &= unfit - 1)
+        cobble_move_each(job->world, cobble_batch_part(&part, (size_t)cobble_lowest_bit(unfit), 1));
 }
 
-static void finish_each_lane(cobble_world *world, const cobble_body *bodies,
-                             const cobble_vector *amounts, const crowd_group *group,
-                             cobble_move *results) {
-    for (int lane = 0; lane < CROWD_LANES; lane++) {
-        cobble_move *result = results ? &results[lane] : NULL;
-        cobble_outcome outcomes[2];
-        for (int axis = 0; axis < 2; axis++) {
-            const crowd_outcome *all = &group->outcomes[axis];
-            outcomes[axis] = (cobble_outcome){all->by[lane], all->remainder[lane], all->hit[lane],
-                                              all->doubt[lane]};
-        }
-        if (group->unfit[lane] | outcomes[0].doubt | outcomes[1].doubt)
-            cobble_body_move(world, bodies[lane], amounts[lane].x, amounts[lane].y, result);
-        else
-            cobble_record_move(&world->bodies, bodies[lane].index, outcomes[0], outcomes[1],
-                               result);
-    }
-}
-
-typedef union crowd_column {
-    crowd_ints groups[CROWD_GROUPS];
-    uint32_t lanes[CROWD_GROUPS * CROWD_LANES];
-} crowd_column;
-
-/* Plain loads, in a loop of their own, are faster than a gather instruction. */
-static COBBLE_NOINLINE void merge_bytes(const uint8_t *bytes, const crowd_column at[2],
-                                        size_t count, crowd_column *restrict windows) {
-    for (size_t first = 0; first < count * CROWD_LANES; first += CROWD_LANES) {
-        EACH_LANE(lane) {
-            size_t i = first + (size_t)lane;
-            windows->lanes[i] |= (uint32_t)(cobble_load_bits(bytes + at[0].lanes[i]) |
-                                            cobble_load_bits(bytes + at[1].lanes[i]));
-        }
-    }
-}
-
-CROWD_INLINE void glide_groups(const cobble_planes *planes, uint32_t layers, int axis,
-                               crowd_group *groups, size_t count) {
-    const cobble_map_axis axes[2] = {planes->axes[0], planes->axes[1]};
-    crowd_column windows, at[2];
-    for (size_t i = 0; i < count; i++) {
-        crowd_group *group = &groups[i];
-        group->front = crowd_front_of(&axes[axis], group->box[axis], group->strides[axis].backward);
-        group->cell = crowd_cell_of(&axes[axis], group->front);
-        windows.groups[i] = (crowd_ints){0};
-    }
-    /* Each turn takes two lines, working inward from both sides of the box. */
-    for (int32_t inset = 0; layers; inset += axes[!axis].side) {
-        crowd_ints unseen = {0};
-        for (size_t i = 0; i < count; i++) {
-            crowd_span across = groups[i].box[!axis];
-            crowd_ints last = across.size - 1, inward = crowd_min(last, (crowd_ints){0} + inset);
-            at[0].groups[i] = crowd_byte_of(axes, axis, groups[i].cell, across.low + inward);
-            at[1].groups[i] = crowd_byte_of(axes, axis, groups[i].cell, across.low + last - inward);
-            unseen |= last > 2 * inset + axes[!axis].side;
-        }
-        for (uint32_t left = layers; left; left &= left - 1)
-            merge_bytes(planes->bits[cobble_lowest_bit(left)][axis], at, count, &windows);
-        if (!crowd_any(unseen))
-            break;
-    }
-    for (size_t i = 0; i < count; i++) {
-        crowd_group *group = &groups[i];
-        crowd_stride stride = group->strides[axis];
-        group->outcomes[axis] =
-            layers ? crowd_glide(&axes[axis], stride, group->front, group->cell, windows.groups[i])
-                   : crowd_outcome_of(stride, stride.reach);
-        group->box[axis].low += group->outcomes[axis].by;
-    }
-}
-
-/* Each pass covers several groups, so that one's loads overlap another's arithmetic. */
-static CROWD_TARGET void move_groups(cobble_world *world, const cobble_body *bodies,
-                                     const cobble_vector *amounts, size_t count,
-                                     cobble_move *results) {
-    const cobble_body_traits *leader = &world->bodies.traits[bodies->index];
-    uint32_t layers = leader->size[0] ? leader->blocked_by & world->planes.layers : 0;
-    crowd_group groups[CROWD_GROUPS];
-    for (size_t i = 0; i < count; i++)
-        load_group(world, bodies + i * CROWD_LANES, amounts + i * CROWD_LANES, layers, &groups[i]);
+/* A lane holds four rows of a patch. False unless every lane's area is on the map and fits that. */
+CROWD_INLINE bool aim_drift(const crowd_job *job, crowd_group *restrict group) {
+    const crowd_ints none = {0};
+    if (job->layers && crowd_signs(crowd_beyond(group->amount[0], COBBLE_LONGEST_DRIFT) |
+                                   crowd_beyond(group->amount[1], COBBLE_LONGEST_DRIFT)))
+        return false;
+    crowd_ints first[2], more[2], faults = none;
     EACH_AXIS(axis) {
-        glide_groups(&world->planes, layers, axis, groups, count);
+        const cobble_map_axis *map = &job->axes[axis];
+        crowd_stride stride = crowd_stride_of(group->amount[axis], group->remainder[axis]);
+        group->outcomes[axis] = crowd_unhindered(stride);
+        crowd_ints low = group->low[axis] + crowd_spread(stride, group->outcomes[axis].by, none);
+        crowd_ints high = group->high[axis] + crowd_spread(stride, group->outcomes[axis].by, ~none);
+        first[axis] = crowd_to_cells(map, low, job->shifts);
+        more[axis] = crowd_to_cells(map, high, job->shifts) - first[axis];
+        faults |=
+            low | (map->extent - 1 - high) | ((axis ? 3 : COBBLE_PATCH_COLUMNS - 1) - more[axis]);
     }
-    for (const crowd_group *group = groups; group < groups + count; group++) {
-        if (!crowd_any(group->unfit | group->outcomes[0].doubt | group->outcomes[1].doubt))
-            store_group(world->bodies, bodies, group, results);
-        else
-            finish_each_lane(world, bodies, amounts, group, results);
-        bodies += CROWD_LANES;
-        amounts += CROWD_LANES;
-        results = results ? results + CROWD_LANES : NULL;
-    }
+    if (!job->layers || crowd_signs(faults))
+        return !job->layers;
+    crowd_lane_bits columns = (crowd_lane_bits)((none + 0x02020202) << more[0]) - 0x01010101;
+    group->patch = (crowd_ints)(columns >> (crowd_lane_bits)(24 - 8 * more[1])
+                                               << (crowd_lane_bits)(first[0] & 3));
+    group->at[0] = (first[0] >> 2) * job->axes[COBBLE_Y].cells + first[1];
+    return true;
 }
 
-/* Returns how many it moved. */
-static size_t move_in_lanes(cobble_world *world, const cobble_body *bodies,
-                            const cobble_vector *amounts, size_t count, cobble_move *results) {
-    size_t done = 0;
-    while (count - done >= CROWD_LANES) {
-        size_t groups = (count - done) / CROWD_LANES;
-        groups = groups < CROWD_GROUPS ? groups : CROWD_GROUPS;
-        cobble_move *part = results ? results + done : NULL;
-        if (world->index.has_unlayered ||
-            !cobble_glides_freely(world, &world->bodies.traits[bodies[done].index]) ||
-            has_repeats(world->bodies.motions, bodies + done, (int32_t)groups * CROWD_LANES))
-            move_one_by_one(world, bodies + done, amounts + done, groups * CROWD_LANES, part);
-        else
-            move_groups(world, bodies + done, amounts + done, groups, part);
-        done += groups * CROWD_LANES;
-    }
-    return done;
+CROWD_INLINE bool meets_tiles(const crowd_job *job, const crowd_group *group) {
+    crowd_ints filled = {0};
+    for (uint32_t layers = job->layers; layers; layers &= layers - 1)
+        filled |= crowd_gather(job->world->planes.strips[cobble_lowest_bit(layers)], group->at[0]) &
+                  group->patch;
+    return crowd_any(filled);
 }
 
-#endif
+/* Notes which bytes hold the cells ahead, on two lines that far inside the sides of the box. */
+CROWD_INLINE void aim_glide(const crowd_job *job, int axis, int32_t inset,
+                            crowd_group *restrict group) {
+    crowd_ints low = group->low[!axis], high = group->high[!axis];
+    const crowd_ints lines[2] = {inset ? crowd_min(low + inset, high) : low,
+                                 inset ? crowd_max(high - inset, low) : high};
+    group->front = crowd_front_of(group->low[axis], group->high[axis] + 1,
+                                  (crowd_ints){0} + job->axes[axis].mirror, group->amount[axis]);
+    group->cell = crowd_to_cells(&job->axes[axis], group->front, job->shifts);
+    for (int side = 0; side < 2; side++)
+        group->at[side] =
+            crowd_line_of(job->axes, axis, lines[side], job->shifts) + (group->cell >> 2);
+}
 
-cobble_status cobble_body_move_many(cobble_world *world, const cobble_body *bodies,
-                                    const cobble_vector *amounts, size_t count,
-                                    cobble_move *results) {
-    COBBLE_TRY(cobble_check_idle(world));
-    if (!count)
-        return COBBLE_OK;
-    COBBLE_TRY(cobble_check_given(world, bodies, "bodies"));
-    COBBLE_TRY(cobble_check_given(world, amounts, "amounts"));
-    const cobble_bodies store = world->bodies;
+CROWD_INLINE crowd_ints read_lines(const crowd_job *job, int axis, const crowd_group *group) {
+    crowd_ints window = {0};
+    for (uint32_t layers = job->layers; layers; layers &= layers - 1) {
+        const uint8_t *bytes = job->world->planes.bits[cobble_lowest_bit(layers)][axis];
+        window |= crowd_gather(bytes, group->at[0]) | crowd_gather(bytes, group->at[1]);
+    }
+    return window;
+}
+
+CROWD_INLINE void glide_group(const crowd_job *job, int axis, crowd_group *restrict group) {
+    const int32_t side = job->axes[!axis].side;
+    crowd_ints window = read_lines(job, axis, group);
+    /* Larger boxes take more turns, working inward from both sides. */
+    for (int32_t inset = side;
+         COBBLE_RARELY(crowd_signs(2 * inset - side - (group->high[!axis] - group->low[!axis])));
+         inset += side) {
+        aim_glide(job, axis, inset, group);
+        window |= read_lines(job, axis, group);
+    }
+    crowd_clearance ahead =
+        crowd_clearance_of(&job->axes[axis], group->front, group->cell, window, job->shifts);
+    crowd_outcome outcome =
+        crowd_outcome_of(crowd_stride_of(group->amount[axis], group->remainder[axis]),
+                         crowd_max(ahead.free, (crowd_ints){0}));
+    group->unfit |= crowd_doubt_of(outcome.hit, ahead.free, ahead.bit);
+    group->outcomes[axis] = outcome;
+}
+
+CROWD_INLINE void move_groups(cobble_world *world, const cobble_batch *batch, uint32_t layers,
+                              bool shifts) {
+    const crowd_job job = {world,
+                           *batch,
+                           world->bodies,
+                           {world->planes.axes[0], world->planes.axes[1]},
+                           layers,
+                           world->planes.layers,
+                           (uint32_t)world->index.occupied,
+                           shifts};
+    const size_t count = batch->count / CROWD_LANES;
+    crowd_group groups[CROWD_GROUPS];
+    uint32_t drifting = 0;
+    for (size_t i = 0; i < count; i++) {
+        load_group(&job, i * CROWD_LANES, &groups[i]);
+        if (aim_drift(&job, &groups[i]))
+            drifting |= 1U << i;
+        else
+            aim_glide(&job, COBBLE_X, 0, &groups[i]);
+    }
+    uint32_t stopped = 0;
+    for (uint32_t left = drifting; left; left &= left - 1)
+        stopped |= (uint32_t)meets_tiles(&job, &groups[cobble_lowest_bit(left)])
+                   << cobble_lowest_bit(left);
+    const uint32_t gliding = ((1U << count) - 1 - drifting) | stopped;
+    for (; stopped; stopped &= stopped - 1)
+        aim_glide(&job, COBBLE_X, 0, &groups[cobble_lowest_bit(stopped)]);
+    for (uint32_t left = gliding; left; left &= left - 1) {
+        crowd_group *group = &groups[cobble_lowest_bit(left)];
+        glide_group(&job, COBBLE_X, group);
+        group->low[COBBLE_X] += group->outcomes[COBBLE_X].by;
+        group->high[COBBLE_X] += group->outcomes[COBBLE_X].by;
+        aim_glide(&job, COBBLE_Y, 0, group);
+    }
+    for (uint32_t left = gliding; left; left &= left - 1)
+        glide_group(&job, COBBLE_Y, &groups[cobble_lowest_bit(left)]);
     for (size_t i = 0; i < count; i++)
-        if (COBBLE_RARELY(!cobble_bodies_hold(&store, bodies[i]) ||
-                          !(fabs(amounts[i].x) + fabs(amounts[i].y) <= COBBLE_MAX_DISTANCE)))
-            COBBLE_TRY(cobble_name_entry(
-                world, i, cobble_check_move(world, bodies[i], amounts[i].x, amounts[i].y)));
-    size_t done = 0;
-#ifdef COBBLE_HAS_CROWD_LANES
-    if (crowd_lanes_serve(world))
-        done = move_in_lanes(world, bodies, amounts, count, results);
-#endif
-    move_one_by_one(world, bodies + done, amounts + done, count - done,
-                    results ? results + done : NULL);
-    return COBBLE_OK;
+        store_group(&job, i * CROWD_LANES, &groups[i]);
 }
+
+CROWD_TARGET void cobble_move_crowd(cobble_world *world, const cobble_batch *batch,
+                                    uint32_t layers) {
+    /* The usual case is compiled by itself, with constants. */
+    if (layers == COBBLE_SOLID && world->planes.can_shift)
+        move_groups(world, batch, COBBLE_SOLID, true);
+    else
+        move_groups(world, batch, layers, false);
+}
+
+#endif

@@ -9,7 +9,7 @@
 #define COBBLE_HAS_CROWD_LANES
 #include <immintrin.h>
 
-#define CROWD_TARGET __attribute__((target("avx2")))
+#define CROWD_TARGET __attribute__((target("avx2,bmi,bmi2,popcnt")))
 #define CROWD_INLINE COBBLE_INLINE CROWD_TARGET
 enum { CROWD_LANES = 8 };
 typedef int32_t crowd_ints __attribute__((vector_size(32)));
@@ -21,6 +21,29 @@ CROWD_INLINE crowd_ints crowd_min(crowd_ints a, crowd_ints b) {
 
 CROWD_INLINE crowd_ints crowd_max(crowd_ints a, crowd_ints b) {
     return (crowd_ints)_mm256_max_epi32((__m256i)a, (__m256i)b);
+}
+
+CROWD_INLINE crowd_ints crowd_shift_left(crowd_ints lanes, int32_t count) {
+    return (crowd_ints)_mm256_sllv_epi32((__m256i)lanes, _mm256_set1_epi32(count));
+}
+
+CROWD_INLINE crowd_ints crowd_shift_right(crowd_ints lanes, int32_t count) {
+    return (crowd_ints)_mm256_srav_epi32((__m256i)lanes, _mm256_set1_epi32(count));
+}
+
+CROWD_INLINE crowd_ints crowd_signed_as(crowd_ints value, crowd_ints sign) {
+    return (crowd_ints)_mm256_sign_epi32((__m256i)value, (__m256i)sign);
+}
+
+CROWD_INLINE crowd_ints crowd_if_negative(crowd_ints test, crowd_ints then, crowd_ints otherwise) {
+    return (crowd_ints)_mm256_blendv_ps((__m256)otherwise, (__m256)then, (__m256)test);
+}
+
+/* Makes the compiler work the value out here. Left alone, it delays loads and spills their
+ * addresses. */
+CROWD_INLINE crowd_ints crowd_settled(crowd_ints lanes) {
+    __asm__ volatile("" : "+x"(lanes));
+    return lanes;
 }
 
 CROWD_INLINE bool crowd_any(crowd_ints lanes) {
@@ -81,6 +104,36 @@ CROWD_INLINE void crowd_load_amounts(const cobble_vector *amounts, crowd_ints su
     __m256 high = (__m256)_mm256_set_m128i(pairs[3], pairs[1]);
     subpixels[0] = (crowd_ints)_mm256_shuffle_ps(low, high, 0x88);
     subpixels[1] = (crowd_ints)_mm256_shuffle_ps(low, high, 0xDD);
+}
+
+/* The operations for one body, in half a vector. */
+typedef cobble_quad quad_ints;
+
+CROWD_INLINE cobble_quad quad_min(cobble_quad a, cobble_quad b) {
+    return (cobble_quad)_mm_min_epi32((__m128i)a, (__m128i)b);
+}
+
+CROWD_INLINE cobble_quad quad_max(cobble_quad a, cobble_quad b) {
+    return (cobble_quad)_mm_max_epi32((__m128i)a, (__m128i)b);
+}
+
+CROWD_INLINE cobble_quad quad_signed_as(cobble_quad value, cobble_quad sign) {
+    return (cobble_quad)_mm_sign_epi32((__m128i)value, (__m128i)sign);
+}
+
+CROWD_INLINE cobble_quad quad_if_negative(cobble_quad test, cobble_quad then,
+                                          cobble_quad otherwise) {
+    return (cobble_quad)_mm_blendv_ps((__m128)otherwise, (__m128)then, (__m128)test);
+}
+
+CROWD_INLINE uint32_t quad_signs(cobble_quad lanes) {
+    return (uint32_t)_mm_movemask_ps((__m128)lanes);
+}
+
+/* X, Y, X, Y. NaN, and what is out of range, become the most negative number. */
+CROWD_INLINE cobble_quad quad_subpixels(double x, double y) {
+    return (cobble_quad)_mm_shuffle_epi32(_mm_cvtpd_epi32(_mm_set_pd(y, x) * COBBLE_SUBPIXELS),
+                                          0x44);
 }
 
 #endif

@@ -18,6 +18,20 @@ static inline bool crowd_lanes_serve(const cobble_world *world) {
 }
 
 typedef crowd_ints crowd_window;
+typedef uint32_t crowd_lane_bits __attribute__((vector_size(sizeof(crowd_ints))));
+typedef uint64_t crowd_pairs __attribute__((vector_size(sizeof(crowd_ints))));
+
+/* Negative in lanes whose amount is more than so many pixels. */
+CROWD_INLINE crowd_ints crowd_beyond(crowd_ints amount, uint32_t pixels) {
+    return (crowd_ints)(pixels * COBBLE_SUBPIXELS -
+                        (crowd_lane_bits)crowd_signed_as(amount, amount));
+}
+
+CROWD_INLINE crowd_ints crowd_load(const void *from) {
+    crowd_ints lanes;
+    memcpy(&lanes, from, sizeof lanes);
+    return lanes;
+}
 
 CROWD_INLINE crowd_ints crowd_unless_zero(crowd_ints test, crowd_ints value) {
     return value & (test != 0);
@@ -59,6 +73,7 @@ CROWD_INLINE crowd_ints crowd_first_filled(crowd_ints window) {
 #define LANES(name) crowd_##name
 #define LANES_INLINE CROWD_INLINE
 #include "glide_lanes.h"
+#include "stride_lanes.h"
 
 #include "scan_lanes.h"
 #undef LANES

@@ -23,6 +23,27 @@ CROWD_INLINE crowd_ints crowd_max(crowd_ints a, crowd_ints b) {
     return (crowd_ints)vmaxq_s32((int32x4_t)a, (int32x4_t)b);
 }
 
+CROWD_INLINE crowd_ints crowd_shift_left(crowd_ints lanes, int32_t count) {
+    return (crowd_ints)vshlq_s32((int32x4_t)lanes, vdupq_n_s32(count));
+}
+
+CROWD_INLINE crowd_ints crowd_shift_right(crowd_ints lanes, int32_t count) {
+    return lanes >> count;
+}
+
+CROWD_INLINE crowd_ints crowd_signed_as(crowd_ints value, crowd_ints sign) {
+    return (crowd_ints)((cobble_unsigned_quad)value *
+                        (cobble_unsigned_quad)((sign < 0) - (sign > 0)));
+}
+
+CROWD_INLINE crowd_ints crowd_if_negative(crowd_ints test, crowd_ints then, crowd_ints otherwise) {
+    return (crowd_ints)vbslq_s32((uint32x4_t)(test < 0), (int32x4_t)then, (int32x4_t)otherwise);
+}
+
+CROWD_INLINE crowd_ints crowd_settled(crowd_ints lanes) {
+    return lanes;
+}
+
 CROWD_INLINE bool crowd_any(crowd_ints lanes) {
     return vmaxvq_u32((uint32x4_t)lanes) != 0;
 }
@@ -64,6 +85,21 @@ CROWD_INLINE void crowd_load_amounts(const cobble_vector *amounts, crowd_ints su
     for (int axis = 0; axis < 2; axis++)
         subpixels[axis] =
             (crowd_ints)vcombine_s32(crowd_round(low.val[axis]), crowd_round(high.val[axis]));
+}
+
+/* The operations for one body are the same. */
+typedef cobble_quad quad_ints;
+#define quad_min crowd_min
+#define quad_max crowd_max
+#define quad_signed_as crowd_signed_as
+#define quad_if_negative crowd_if_negative
+#define quad_signs crowd_signs
+
+/* X, Y, X, Y. NaN is made huge, or it would become 0. */
+CROWD_INLINE cobble_quad quad_subpixels(double x, double y) {
+    int32x2_t pair =
+        crowd_round(vminnmq_f64((float64x2_t){x, y}, vdupq_n_f64(COBBLE_MAX_DISTANCE)));
+    return (cobble_quad)vcombine_s32(pair, pair);
 }
 
 #endif

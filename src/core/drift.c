@@ -1,124 +1,138 @@
 /* The first try at a move, and the choice among the fast paths. */
-#include "glide.h"
-#include "quad.h"
+#include "move_quads.h"
 
-#ifdef COBBLE_HAS_QUADS
-
-/* Up to this many pixels, a move is more likely than not to stay clear of all tiles. */
-enum { LONGEST_DRIFT = 8 };
-
-typedef double drift_doubles __attribute__((vector_size(16)));
-
-/* The pixels are the area's first and last, from the map's corner. False if it cannot tell. */
-COBBLE_INLINE bool rows_are_empty(const cobble_planes *planes, const cobble_body_traits *traits,
-                                  cobble_quad pixels, bool is_small) {
-    const cobble_map_axis *x = &planes->axes[0], *y = &planes->axes[1];
-    int32_t left = cobble_cell_of(x, pixels[0]), right = cobble_cell_of(x, pixels[2]);
-    int32_t top = cobble_cell_of(y, pixels[1]), bottom = cobble_cell_of(y, pixels[3]);
-    uint32_t layers = traits->blocked_by & planes->layers;
-    if (is_small ? bottom - top > 2 : right - left >= COBBLE_WINDOW)
-        return false;
-    /* A number of rows that depends on the size alone predicts, though some are read twice. */
-    int32_t rows = is_small ? 3 : cobble_cell_of(y, traits->size[1] + LONGEST_DRIFT) + 2;
-    uint64_t window = 0;
-    do {
-        const uint8_t *bytes = planes->bits[cobble_lowest_bit(layers)][COBBLE_X] + (left >> 2);
-        window |= cobble_load_bits(bytes + (size_t)top * (size_t)x->line_bytes) |
-                  cobble_load_bits(bytes + (size_t)bottom * (size_t)x->line_bytes);
-        for (int32_t i = 1; i < rows - 1; i++) {
-            int32_t row = is_small ? (top + bottom) >> 1 : cobble_min(top + i, bottom);
-            window |= cobble_load_bits(bytes + (size_t)row * (size_t)x->line_bytes);
-        }
-        layers &= layers - 1;
-    } while (!is_small && layers);
-    return !(window >> (left & 3) * 2 << (62 - 2 * (right - left)));
+static cobble_status move_in_scalars(cobble_world *world, cobble_body body, double dx, double dy,
+                                     cobble_move *result) {
+    COBBLE_TRY(cobble_check_change(world, body));
+    return cobble_glide(world, body.index, dx, dy, result);
 }
 
-static COBBLE_NOINLINE cobble_status drift_among_bodies(cobble_world *world, uint32_t slot,
-                                                        cobble_move *result, double dx, double dy,
-                                                        cobble_quad area, cobble_quad by,
-                                                        cobble_quad rest) {
-    cobble_rect covered;
-    memcpy(&covered, &area, sizeof covered);
-    cobble_outcome outcomes[2] = {{by[0], rest[0], 0, 0}, {by[1], rest[1], 0, 0}};
-    return cobble_finish_glide(world, slot, (cobble_vector){dx, dy}, &covered, true, outcomes,
-                               result);
+#ifdef COBBLE_HAS_CROWD_LANES
+
+/* The cells of a patch, by how many rows and columns it has beyond the first. */
+#define PATCH(rows, columns) (0x0101010101010101U * ((2U << (columns)) - 1) >> 8 * (7 - (rows)))
+#define PATCHES(rows)                                                                              \
+    { PATCH(rows, 0), PATCH(rows, 1), PATCH(rows, 2), PATCH(rows, 3), PATCH(rows, 4) }
+static const union {
+    uint64_t by_row[COBBLE_PATCH_ROWS][8], all[COBBLE_PATCH_ROWS * 8];
+} patch_masks = {{PATCHES(0), PATCHES(1), PATCHES(2), PATCHES(3), PATCHES(4), PATCHES(5),
+                  PATCHES(6), PATCHES(7)}};
+
+/* The area is on the map, and fits in a patch. */
+CROWD_INLINE bool is_clear_on_map(const cobble_planes *planes, uint32_t layers, cobble_quad area,
+                                  bool shifts) {
+    cobble_quad cells = area >> cobble_load_quad(planes->shifts);
+    const cobble_map_axis *x = &planes->axes[COBBLE_X], *y = &planes->axes[COBBLE_Y];
+    if (!shifts)
+        cells = (cobble_quad){cobble_cell_of(x, area[0]), cobble_cell_of(y, area[1]),
+                              cobble_cell_of(x, area[2]), cobble_cell_of(y, area[3])};
+    /* Each of these has a column in its low half and a row in its high half. */
+    uint64_t first = ((cobble_words)cells)[0], more = ((cobble_words)cells)[1] - first;
+    uint64_t mask = patch_masks.all[(uint32_t)(more | more >> 29)] << first % 4;
+    uint32_t strip = (uint32_t)first / 4 * (uint32_t)y->cells;
+    size_t at = strip + (first >> 32);
+    if (!COBBLE_RARELY(layers != COBBLE_SOLID))
+        return !(cobble_load_bits(planes->strips[0] + at) & mask);
+    for (; layers; layers &= layers - 1)
+        if (cobble_load_bits(planes->strips[cobble_lowest_bit(layers)] + at) & mask)
+            return false;
+    return true;
+}
+
+/* The area is not all on the map. */
+CROWD_INLINE bool is_clear_off_map(const cobble_world *world, size_t slot, cobble_quad area) {
+    cobble_point at = world->bodies.positions[slot];
+    cobble_quad apart =
+        COBBLE_SHUFFLE(cobble_load_quad(world->planes.last) - area, area, 0, 1, 6, 7);
+    return !cobble_nears_limit(at.x, at.y) &&
+           (!(world->bodies.traits[slot].blocked_by & world->planes.layers) ||
+            (!world->def.walled && quad_signs(apart)));
+}
+
+static COBBLE_NOINLINE CROWD_TARGET cobble_status glide_instead(cobble_world *world, size_t slot,
+                                                                cobble_move *result, double dx,
+                                                                double dy) {
+    return quad_glide(world, slot, result, dx, dy, world->planes.can_shift);
 }
 
 /*
- * Most short moves cover only empty cells. That is cheaper to prove than a glide is to make, with
- * the four edges of the area in one vector, and then both axes simply take their whole steps.
- * A ledge to climb or a floor to snap from would be in the area too.
+ * Most short moves cover only empty cells. That is cheaper to prove than a glide is to make, and
+ * then both axes simply take their whole steps. A ledge to climb or a floor to snap from would be
+ * in the area too.
  */
-COBBLE_INLINE cobble_status drift(cobble_world *world, cobble_body body, double dx, double dy,
-                                  cobble_move *result, bool is_small) {
+CROWD_INLINE cobble_status drift(cobble_world *world, size_t slot, cobble_move *result, double dx,
+                                 double dy, bool shifts) {
     const cobble_planes *planes = &world->planes;
-    const cobble_body_traits *traits = &world->bodies.traits[body.index];
-    cobble_point *position = &world->bodies.positions[body.index];
-    cobble_body_motion *motion = &world->bodies.motions[body.index];
-    const cobble_quad is_high = {0, 0, -1, -1};
-    cobble_quad sums = (cobble_quad)((drift_doubles){dx, dy} + COBBLE_ROUNDING_ADDEND);
-    cobble_quad amount = {sums[0], sums[2], sums[0], sums[2]};
-    cobble_quad total = amount + cobble_load_pairs(motion->remainder, motion->remainder);
-    cobble_quad by = total / COBBLE_SUBPIXELS, at = cobble_load_pairs(position, position);
-    /* One pixel further than the steps, for a remainder that leans on something. */
-    cobble_quad reach = (by + (cobble_quad){-1, -1, 1, 1}) & ((amount >> 31) ^ is_high);
-    cobble_quad area = at + cobble_load_pairs(traits->offset, traits->offset) +
-                       (cobble_load_quad(traits) & is_high) + reach;
-    cobble_quad pixels = area - cobble_load_quad(planes->corner);
-    cobble_words margins = (cobble_words)(pixels | (cobble_load_quad(planes->last) - pixels));
-    if (COBBLE_RARELY((margins[0] | margins[1]) & 0x8000000080000000U ||
-                      !rows_are_empty(planes, traits, pixels, is_small)))
-        return (is_small ? cobble_glide_small : cobble_glide_any)(world, body, dx, dy, result);
-
-    cobble_quad rest = total - by * COBBLE_SUBPIXELS, end = at + by;
-    if (!cobble_ignores_bodies(world, traits))
-        return drift_among_bodies(world, body.index, result, dx, dy, area, by, rest);
-    memcpy(motion, &(cobble_words){((cobble_words)rest)[0], ((cobble_words)by)[0]}, sizeof *motion);
-    memcpy(position, &end, sizeof *position);
-    if (result) {
-        memcpy(result, &end, sizeof *position);
-        result->hit_x = result->hit_y = false;
-    }
+    const cobble_quad amount = quad_subpixels(dx, dy);
+    if (COBBLE_RARELY(quad_signs(quad_beyond(amount, COBBLE_LONGEST_DRIFT))))
+        return quad_glide(world, slot, result, dx, dy, shifts);
+    const quad_stride stride = quad_strides(world, slot, amount);
+    const quad_outcome outcome = quad_unhindered(stride);
+    const cobble_quad area = quad_area(quad_box(world, slot), stride, outcome.by);
+    bool is_clear =
+        COBBLE_RARELY(quad_signs(quad_margins(planes, area)))
+            ? is_clear_off_map(world, slot, area)
+            : is_clear_on_map(planes, world->bodies.traits[slot].blocked_by & planes->layers, area,
+                              shifts);
+    if (COBBLE_RARELY(!is_clear))
+        return glide_instead(world, slot, result, dx, dy);
+    if (COBBLE_RARELY(world->index.occupied))
+        return cobble_finish_quads(world, slot, result, true, amount, area, outcome.by,
+                                   outcome.remainder, outcome.hit);
+    quad_record(&world->bodies, slot, outcome, 0, result);
     return COBBLE_OK;
 }
 
-COBBLE_INLINE bool is_short(double dx, double dy) {
-    return dx * dx + dy * dy <= LONGEST_DRIFT * LONGEST_DRIFT;
-}
-
-#endif
-
-COBBLE_INLINE bool is_one_layer(uint32_t layers) {
-    return layers && !(layers & (layers - 1));
-}
-
-static COBBLE_NOINLINE cobble_status choose_fast_path(cobble_world *world, cobble_body body,
-                                                      double dx, double dy, cobble_move *result) {
-    const cobble_body_traits *traits = &world->bodies.traits[body.index];
-    uint32_t layers = traits->blocked_by & world->planes.layers;
-#ifdef COBBLE_HAS_QUADS
+static COBBLE_NOINLINE CROWD_TARGET cobble_status move_otherwise(cobble_world *world,
+                                                                 uint64_t handle,
+                                                                 cobble_move *result, double dx,
+                                                                 double dy) {
+    const cobble_body body = {(uint32_t)handle, (uint32_t)(handle >> 32)};
+    if (world->busy || !cobble_bodies_hold(&world->bodies, body) ||
+        !(world->bodies.traits[body.index].flags & COBBLE_MAY_GLIDE))
+        return move_in_scalars(world, body, dx, dy, result);
     /* A body that follows the ground, and has lost its Y remainder, is probably on it. */
-    if (is_short(dx, dy) && (traits->flags & COBBLE_MAY_DRIFT) && layers &&
-        (!(traits->flags & COBBLE_FOLLOWS_GROUND) ||
-         world->bodies.motions[body.index].remainder[1]))
-        return drift(world, body, dx, dy, result, false);
+    if ((world->bodies.traits[body.index].flags & COBBLE_MAY_DRIFT) &&
+        world->bodies.motions[body.index].remainder[1])
+        return drift(world, body.index, result, dx, dy, false);
+    return quad_glide(world, body.index, result, dx, dy, world->planes.can_shift);
+}
+
+/* `shifts` is a constant: true if a tile's sides are powers of two. */
+CROWD_INLINE cobble_status move_in_quads(cobble_world *world, cobble_body body, double dx,
+                                         double dy, cobble_move *result, bool shifts) {
+    /* As one number the handle stays in its register. */
+    uint64_t handle;
+    memcpy(&handle, &body, sizeof handle);
+    const size_t slot = (uint32_t)handle;
+    if (COBBLE_RARELY(world->busy) || COBBLE_RARELY(slot >= world->bodies.slots) ||
+        COBBLE_RARELY(world->bodies.traits[slot].generation != (uint32_t)(handle >> 32)) ||
+        COBBLE_RARELY(!(world->bodies.traits[slot].flags & COBBLE_DRIFTS_FIRST)))
+        return move_otherwise(world, handle, result, dx, dy);
+    return drift(world, slot, result, dx, dy, shifts);
+}
+
+static CROWD_TARGET cobble_status move_by_shifts(cobble_world *world, cobble_body body, double dx,
+                                                 double dy, cobble_move *result) {
+    return move_in_quads(world, body, dx, dy, result, true);
+}
+
+static CROWD_TARGET cobble_status move_by_division(cobble_world *world, cobble_body body, double dx,
+                                                   double dy, cobble_move *result) {
+    return move_in_quads(world, body, dx, dy, result, false);
+}
+
 #endif
-    if ((traits->flags & COBBLE_SMALL) && is_one_layer(layers))
-        return cobble_glide_small(world, body, dx, dy, result);
-    return cobble_glide_any(world, body, dx, dy, result);
+
+void cobble_choose_move(cobble_world *world) {
+    world->move = move_in_scalars;
+#ifdef COBBLE_HAS_CROWD_LANES
+    if (world->def.instruction_set != COBBLE_PLAIN_C)
+        world->move = world->planes.can_shift ? move_by_shifts : move_by_division;
+#endif
 }
 
 cobble_status cobble_body_move(cobble_world *world, cobble_body body, double dx, double dy,
                                cobble_move *result) {
-    if (COBBLE_RARELY(world->busy || !cobble_bodies_hold(&world->bodies, body)))
-        return cobble_move_slowly(world, body, dx, dy, result);
-#ifdef COBBLE_HAS_QUADS
-    const cobble_body_traits *traits = &world->bodies.traits[body.index];
-    if (!COBBLE_RARELY((traits->flags & (COBBLE_SMALL | COBBLE_FOLLOWS_GROUND)) != COBBLE_SMALL ||
-                       !is_one_layer(traits->blocked_by & world->planes.layers)))
-        return is_short(dx, dy) ? drift(world, body, dx, dy, result, true)
-                                : cobble_glide_small(world, body, dx, dy, result);
-#endif
-    return choose_fast_path(world, body, dx, dy, result);
+    return world->move(world, body, dx, dy, result);
 }

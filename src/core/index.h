@@ -10,25 +10,59 @@
 
 #include "bodies.h"
 
-enum { COBBLE_SIZE_CLASSES = 27 };
+enum { COBBLE_SIZE_CLASSES = 27, COBBLE_SHELF_SIZE = 7 };
+
+/*
+ * One cache line of a bucket. A few vector operations on the edges rule out most of its bodies with
+ * no branch, and with no need to read them.
+ */
+typedef struct cobble_shelf {
+    /* The low byte, in the class's units, of each body's left, top, ~right and ~bottom pixel. */
+    uint8_t edges[4][8];
+    uint32_t slots[COBBLE_SHELF_SIZE];
+    /* The count, and above it the next shelf or 0. Only a bucket's last-filled shelf has room: that
+     * is its second, if it has one. */
+    uint32_t link;
+} cobble_shelf;
 
 typedef struct cobble_index_node {
-    cobble_rect pixels;
-    uint32_t next, previous; /* in the bucket */
     uint32_t bucket;
+    uint32_t place; /* the shelf times 8, plus the place on it */
     uint32_t size_class;
 } cobble_index_node;
 
 typedef struct cobble_grid {
-    uint32_t *buckets;
+    cobble_shelf *shelves; /* the first of each bucket, and then spares */
+    void *block;           /* holds them, aligned */
     uint32_t bucket_count; /* a power of two */
     uint32_t stride;       /* between rows of cells */
     uint32_t count;
-    int32_t largest[2]; /* no body in it is wider or taller */
+    uint32_t spares_used, first_free;
+    /* A cell is four times as wide as its class's largest body, and 64 units at most. */
+    int32_t cell_bits, unit_bits;
+    /* How far before an area the corner of a body that overlaps it can be, with a unit to spare.
+     * The last two are 0, for the area's other edges. */
+    int32_t reach[4];
 } cobble_grid;
 
+/* Bodies up to 4 pixels are class 0, up to 16 class 2, and then each doubling is a class. */
+static inline uint32_t cobble_size_class(const cobble_body_traits *traits) {
+    int32_t size = cobble_max(traits->size[0], traits->size[1]);
+    return size <= 4 ? 0 : (uint32_t)cobble_max(2, cobble_highest_bit((uint64_t)size - 1) - 1);
+}
+
+/* The bias keeps the numbers positive. */
+static inline uint32_t cobble_index_cell(const cobble_grid *grid, int32_t pixel) {
+    return ((uint32_t)pixel + 0x80000000U) >> grid->cell_bits;
+}
+
+static inline uint32_t cobble_index_bucket(const cobble_grid *grid, uint32_t column, uint32_t row) {
+    return (column + row * grid->stride) & (grid->bucket_count - 1);
+}
+
 typedef struct cobble_index {
-    cobble_layers occupied; /* the layers with a body indexed */
+    cobble_layers occupied;      /* the layers with a body indexed */
+    const cobble_bodies *bodies; /* the world's */
     bool has_unlayered;
     uint32_t unasked_moves; /* of unlayered bodies, since they were last asked for */
     COBBLE_ARRAY(cobble_index_node) nodes;
@@ -38,6 +72,31 @@ typedef struct cobble_index {
 
 static inline bool cobble_index_covers(const cobble_index *index, int layer) {
     return layer != COBBLE_UNLAYERED || index->has_unlayered;
+}
+
+/* Goes through the grids in use on some layers. */
+typedef struct cobble_grid_walk {
+    const cobble_index *index;
+    cobble_layers layers; /* those not yet begun */
+    const cobble_grid *grids;
+    uint32_t classes; /* those left on the layer in hand */
+} cobble_grid_walk;
+
+COBBLE_INLINE cobble_grid_walk cobble_walk_grids(const cobble_index *index, cobble_layers layers) {
+    return (cobble_grid_walk){index, layers & index->occupied, NULL, 0};
+}
+
+COBBLE_INLINE bool cobble_next_grid(cobble_grid_walk *walk, const cobble_grid **grid) {
+    if (!walk->classes) {
+        if (!walk->layers)
+            return false;
+        walk->grids = walk->index->grids[cobble_lowest_bit(walk->layers)];
+        walk->classes = walk->index->classes[cobble_lowest_bit(walk->layers)];
+        walk->layers &= walk->layers - 1;
+    }
+    *grid = &walk->grids[cobble_lowest_bit(walk->classes)];
+    walk->classes &= walk->classes - 1;
+    return true;
 }
 
 /* Makes room for such a body, so that inserting it cannot fail. False if out of memory. */
@@ -62,9 +121,13 @@ bool cobble_index_search(const cobble_index *index, cobble_layers layers, cobble
 
 enum { COBBLE_FEW_NEIGHBOURS = 8 };
 
-/* Lists the bodies but `self` that overlap the area. A count of COBBLE_FEW_NEIGHBOURS means many.
- */
-int cobble_index_neighbours(const cobble_index *index, cobble_layers layers, uint32_t self,
-                            const cobble_rect *area, uint32_t slots[COBBLE_FEW_NEIGHBOURS]);
+typedef struct cobble_neighbours {
+    int count; /* COBBLE_FEW_NEIGHBOURS means many */
+    uint32_t slots[COBBLE_FEW_NEIGHBOURS];
+} cobble_neighbours;
+
+/* Lists the bodies but `self` that overlap the area. */
+void cobble_index_neighbours(const cobble_index *index, cobble_layers layers, uint32_t self,
+                             const cobble_rect *area, cobble_neighbours *near);
 
 #endif

@@ -66,16 +66,16 @@ cobble_status cobble_move_by_rules(cobble_world *world, uint32_t slot, cobble_ve
     for (int axis = 0; axis < 2; axis++)
         outcomes[axis] =
             (cobble_outcome){walker.box.low[axis] - start.low[axis],
-                             cobble_remainder_after(strides[axis], hit[axis]), -hit[axis], 0};
+                             cobble_remainder_after(strides[axis], hit[axis]), -hit[axis]};
     cobble_record_move(&world->bodies, slot, outcomes[0], outcomes[1], result);
     cobble_index_follow(world, slot);
     return COBBLE_OK;
 }
 
-cobble_status cobble_move_slowly(cobble_world *world, cobble_body body, double dx, double dy,
+cobble_status cobble_move_slowly(cobble_world *world, uint32_t slot, double dx, double dy,
                                  cobble_move *result) {
-    COBBLE_TRY(cobble_check_move(world, body, dx, dy));
-    return cobble_move_by_rules(world, body.index, (cobble_vector){dx, dy}, NULL, NULL, result);
+    COBBLE_TRY(cobble_check_amounts(world, dx, dy));
+    return cobble_move_by_rules(world, slot, (cobble_vector){dx, dy}, NULL, NULL, result);
 }
 
 cobble_status cobble_body_move_straight(cobble_world *world, cobble_body body, double dx, double dy,

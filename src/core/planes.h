@@ -18,9 +18,16 @@ enum { COBBLE_WINDOW = 28 };
 /* A reciprocal is out by less than 2^10, and a pixel on a line is about 2^30 at most. */
 enum { COBBLE_RECIPROCAL_BITS = 41, COBBLE_LONG_AXIS = 1 << 21 };
 
+/*
+ * Strips are one more copy, at a bit a cell, in which one load sees a whole patch of the map. A
+ * strip starts at every fourth column and is eight wide, so it is a byte for each row.
+ */
+enum { COBBLE_PATCH_COLUMNS = 5, COBBLE_PATCH_ROWS = 8 };
+
 typedef struct cobble_map_axis {
     int32_t origin, extent; /* in pixels */
     int32_t side, cells;
+    int32_t shift;       /* the logarithm of side, rounded down */
     uint64_t reciprocal; /* dividing by side is a multiply by this and a shift */
     float inverse;       /* or, in vector lanes, a multiply by this */
     /* A line holds its cells, a shaped border cell, its cells in reverse, and a second border. */
@@ -32,10 +39,12 @@ typedef struct cobble_planes {
     cobble_map_axis axes[2];
     /* For a rectangle's four edges at once: from the world to its first and last pixels on the
      * map, and the map's own last pixel. */
-    int32_t corner[4], last[4];
+    int32_t corner[4], last[4], shifts[4], mirrors[4];
+    bool can_shift;                      /* both sides of a tile are powers of two */
     bool allows_glides;                  /* no axis is too long for cobble_cell_of */
     uint32_t layers;                     /* those that have bits */
     uint8_t *bits[COBBLE_MAX_LAYERS][2]; /* the rows, and the columns */
+    uint8_t *strips[COBBLE_MAX_LAYERS];
 } cobble_planes;
 
 void cobble_planes_measure(cobble_planes *planes, const cobble_world_def *def);

@@ -120,12 +120,11 @@ static int32_t plain_moves(cobble_walker *walker, cobble_way way, int32_t steps)
     level = cobble_min(cobble_min(level, steps), cobble_room(mover, &walker->box, way));
     if (level <= 0)
         return 0;
-    uint32_t slots[COBBLE_FEW_NEIGHBOURS];
+    cobble_neighbours near;
     cobble_rect area = ground_around(walker, way, level);
-    return cobble_index_neighbours(&mover->world->index, mover->body_layers, mover->ignored[0],
-                                   &area, slots)
-               ? 0
-               : level;
+    cobble_index_neighbours(&mover->world->index, mover->body_layers, mover->ignored[0], &area,
+                            &near);
+    return near.count ? 0 : level;
 }
 
 bool cobble_walk(cobble_walker *walker, int axis, cobble_stride stride) {

@@ -104,7 +104,9 @@ cobble_status cobble_world_create(const cobble_world_def *def, cobble_world **wo
     if (def->instruction_set == COBBLE_FASTEST)
         made->def.instruction_set = cobble_fastest_instruction_set();
     made->bodies.first_free = COBBLE_NO_SLOT;
+    made->index.bodies = &made->bodies;
     cobble_planes_measure(&made->planes, def);
+    cobble_choose_move(made);
     if (cobble_layer_define(made, "solid", NULL) != COBBLE_OK || !cobble_tiles_create(made)) {
         cobble_world_destroy(made);
         return describe_failure(error, COBBLE_NO_MEMORY, "out of memory");

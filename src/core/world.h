@@ -19,6 +19,9 @@ typedef struct cobble_findings {
 } cobble_findings;
 
 struct cobble_world {
+    /* cobble_body_move, in the form that suits the tiles and the processor. */
+    cobble_status (*move)(cobble_world *world, cobble_body body, double dx, double dy,
+                          cobble_move *result);
     int busy; /* inside a filter or a pen */
     cobble_bodies bodies;
     cobble_planes planes;
@@ -124,6 +127,8 @@ static inline void cobble_index_follow(cobble_world *world, uint32_t slot) {
         cobble_index_update(world, slot);
 }
 
+/* Sets world->move. */
+void cobble_choose_move(cobble_world *world);
 void cobble_pushing_destroy(cobble_world *world);
 
 #endif

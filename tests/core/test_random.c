@@ -19,6 +19,11 @@ TEST(moves) {
     play_games(750, GAME_MOVES | GAME_EDITS, 0);
 }
 
+TEST(moves_in_plain_c) {
+    game_for_seeds(300, play,
+                   &(game_rules){GAME_MOVES | GAME_EDITS, .instruction_set = COBBLE_PLAIN_C});
+}
+
 TEST(moves_on_slopes) {
     play_games(400, GAME_MOVES, GAME_SHAPES | GAME_DETOURS);
 }
@@ -49,6 +54,7 @@ TEST(everything_together) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(moves),
+        cmocka_unit_test(moves_in_plain_c),
         cmocka_unit_test(moves_on_slopes),
         cmocka_unit_test(pushes),
         cmocka_unit_test(casts),
