@@ -12,6 +12,8 @@ typedef struct scene {
     size_t oldest; /**< For the scene that replaces bodies. */
 } scene;
 
+static const cobble_body_settings walker = {.climb = 2, .snap = 2, .nudge = 4};
+
 static void lay_out(scene *self, bench_map map, size_t count) {
     self->map = map;
     self->crowd = bench_crowd_make(&map, count, SPEED);
@@ -91,7 +93,7 @@ static void slopes(scene *self) {
 }
 
 static void walkers_on_slopes(scene *self) {
-    self->settings = (cobble_body_settings){.climb = 2, .snap = 2, .nudge = 4};
+    self->settings = walker;
     slopes(self);
 }
 
@@ -101,7 +103,7 @@ static void top_down(scene *self) {
 }
 
 /** Floors on every fourth row, level or zigzag, with everyone walking on them under gravity. */
-static void floors(scene *self, bool hilly) {
+static void floors(scene *self, bool hilly, cobble_body_settings settings) {
     bench_map map = bench_map_make(BENCH_SIDE, BENCH_SIDE, BENCH_TILE, 0);
     for (int32_t row = 3; row < BENCH_SIDE; row += 4)
         for (int32_t column = 1; column < BENCH_SIDE - 1; column++) {
@@ -109,7 +111,7 @@ static void floors(scene *self, bool hilly) {
             map.cells[(row - 1) * BENCH_SIDE + column] = (uint8_t)(hilly ? 2 + column % 2 : 0);
         }
     lay_out(self, map, BENCH_CROWD);
-    self->settings = (cobble_body_settings){.climb = 2, .snap = 2, .nudge = 4};
+    self->settings = settings;
     populate(self);
     cobble_world *world = self->herd.world;
     for (size_t i = 0; i < BENCH_CROWD; i++)
@@ -117,11 +119,15 @@ static void floors(scene *self, bool hilly) {
 }
 
 static void flat_ground(scene *self) {
-    floors(self, false);
+    floors(self, false, walker);
+}
+
+static void flat_ground_without_climbing(scene *self) {
+    floors(self, false, (cobble_body_settings){0});
 }
 
 static void hills(scene *self) {
-    floors(self, true);
+    floors(self, true, walker);
 }
 
 static void vast_map(scene *self) {
@@ -175,6 +181,7 @@ static const struct {
     {"cliff-move-tiles-5", false, tiles_of_5, move, ROUNDS},
     {"cliff-move-slopes", false, slopes, move, ROUNDS},
     {"cliff-move-slopes-climb", false, walkers_on_slopes, move, ROUNDS},
+    {"cliff-move-flat", false, flat_ground_without_climbing, walk, ROUNDS},
     {"cliff-move-flat-climb", false, flat_ground, walk, ROUNDS},
     {"cliff-move-hills-climb", false, hills, walk, ROUNDS},
     {"cliff-move-top-down", false, top_down, move, ROUNDS},

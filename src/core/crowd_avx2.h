@@ -130,6 +130,15 @@ CROWD_INLINE uint32_t quad_signs(cobble_quad lanes) {
     return (uint32_t)_mm_movemask_ps((__m128)lanes);
 }
 
+CROWD_INLINE cobble_bytes bytes_min(cobble_bytes a, cobble_bytes b) {
+    return (cobble_bytes)_mm_min_epu8((__m128i)a, (__m128i)b);
+}
+
+/* Stops at 255. */
+CROWD_INLINE cobble_bytes bytes_add_up(cobble_bytes a, cobble_bytes b) {
+    return (cobble_bytes)_mm_adds_epu8((__m128i)a, (__m128i)b);
+}
+
 /* X, Y, X, Y. NaN, and what is out of range, become the most negative number. */
 CROWD_INLINE cobble_quad quad_subpixels(double x, double y) {
     return (cobble_quad)_mm_shuffle_epi32(_mm_cvtpd_epi32(_mm_set_pd(y, x) * COBBLE_SUBPIXELS),

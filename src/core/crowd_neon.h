@@ -94,6 +94,8 @@ typedef cobble_quad quad_ints;
 #define quad_signed_as crowd_signed_as
 #define quad_if_negative crowd_if_negative
 #define quad_signs crowd_signs
+#define bytes_min vminq_u8
+#define bytes_add_up vqaddq_u8
 
 /* X, Y, X, Y. NaN is made huge, or it would become 0. */
 CROWD_INLINE cobble_quad quad_subpixels(double x, double y) {

@@ -21,15 +21,11 @@ static const union {
 /* The area is on the map, and fits in a patch. */
 CROWD_INLINE bool is_clear_on_map(const cobble_planes *planes, uint32_t layers, cobble_quad area,
                                   bool shifts) {
-    cobble_quad cells = area >> cobble_load_quad(planes->shifts);
-    const cobble_map_axis *x = &planes->axes[COBBLE_X], *y = &planes->axes[COBBLE_Y];
-    if (!shifts)
-        cells = (cobble_quad){cobble_cell_of(x, area[0]), cobble_cell_of(y, area[1]),
-                              cobble_cell_of(x, area[2]), cobble_cell_of(y, area[3])};
+    const cobble_quad cells = quad_cells(planes, area, shifts);
     /* Each of these has a column in its low half and a row in its high half. */
     uint64_t first = ((cobble_words)cells)[0], more = ((cobble_words)cells)[1] - first;
     uint64_t mask = patch_masks.all[(uint32_t)(more | more >> 29)] << first % 4;
-    uint32_t strip = (uint32_t)first / 4 * (uint32_t)y->cells;
+    uint32_t strip = (uint32_t)first / 4 * (uint32_t)planes->axes[COBBLE_Y].cells;
     size_t at = strip + (first >> 32);
     if (!COBBLE_RARELY(layers != COBBLE_SOLID))
         return !(cobble_load_bits(planes->strips[0] + at) & mask);
@@ -91,11 +87,16 @@ static COBBLE_NOINLINE CROWD_TARGET cobble_status move_otherwise(cobble_world *w
     if (world->busy || !cobble_bodies_hold(&world->bodies, body) ||
         !(world->bodies.traits[body.index].flags & COBBLE_MAY_GLIDE))
         return move_in_scalars(world, body, dx, dy, result);
-    /* A body that follows the ground, and has lost its Y remainder, is probably on it. */
-    if ((world->bodies.traits[body.index].flags & COBBLE_MAY_DRIFT) &&
-        world->bodies.motions[body.index].remainder[1])
-        return drift(world, body.index, result, dx, dy, false);
-    return quad_glide(world, body.index, result, dx, dy, world->planes.can_shift);
+    const size_t slot = body.index;
+    const unsigned flags = world->bodies.traits[slot].flags;
+    /* A body that has lost its Y remainder is probably on the floor. */
+    if ((flags & COBBLE_FOLLOWS_GROUND) && !world->bodies.motions[slot].remainder[1] &&
+        cobble_stroll(world, slot, result, dx, dy))
+        return COBBLE_OK;
+    if (!(flags & COBBLE_MAY_DRIFT))
+        return glide_instead(world, slot, result, dx, dy);
+    return world->planes.can_shift ? drift(world, slot, result, dx, dy, true)
+                                   : drift(world, slot, result, dx, dy, false);
 }
 
 /* `shifts` is a constant: true if a tile's sides are powers of two. */

@@ -43,6 +43,15 @@ CROWD_INLINE cobble_quad quad_margins(const cobble_planes *planes, cobble_quad p
     return pixels | (cobble_load_quad(planes->last) - pixels);
 }
 
+/* The pixels are on the map. */
+CROWD_INLINE cobble_quad quad_cells(const cobble_planes *planes, cobble_quad pixels, bool shifts) {
+    const cobble_map_axis *x = &planes->axes[COBBLE_X], *y = &planes->axes[COBBLE_Y];
+    if (shifts)
+        return pixels >> cobble_load_quad(planes->shifts);
+    return (cobble_quad){cobble_cell_of(x, pixels[0]), cobble_cell_of(y, pixels[1]),
+                         cobble_cell_of(x, pixels[2]), cobble_cell_of(y, pixels[3])};
+}
+
 CROWD_INLINE cobble_quad quad_area(cobble_quad box, quad_stride stride, cobble_quad by) {
     return box + quad_spread(stride, by, QUAD_IS_HIGH);
 }
@@ -81,6 +90,12 @@ CROWD_INLINE cobble_status quad_glide(cobble_world *world, size_t slot, cobble_m
     return (shifts ? cobble_glide_small_by_shifts : cobble_glide_small_by_division)(world, slot,
                                                                                     result, dx, dy);
 }
+
+enum { COBBLE_LONGEST_STROLL = 14 };
+
+/* Makes the move of a COBBLE_MAY_GLIDE body that follows the ground, if it can prove it easy. */
+CROWD_TARGET bool cobble_stroll(cobble_world *world, size_t slot, cobble_move *result, double dx,
+                                double dy);
 
 /* As cobble_finish_glide. The area is from quad_area, and the last three are the outcome. */
 CROWD_TARGET cobble_status cobble_finish_quads(cobble_world *world, size_t slot,

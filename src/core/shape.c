@@ -2,14 +2,14 @@
 
 #include "memory.h"
 
-/* The header and both copies of the pixels are one block. */
+/* The header, both copies of the pixels and the tops are one block. */
 typedef struct shape_block {
     cobble_shape shape;
     uint64_t words[];
 } shape_block;
 
 static uint64_t shape_block_size(const cobble_shape *shape) {
-    return sizeof(shape_block) +
+    return sizeof(shape_block) + (uint64_t)shape->size[0] + COBBLE_TOPS_AT_ONCE +
            sizeof(uint64_t) * ((uint64_t)shape->size[0] * shape->line_words[0] +
                                (uint64_t)shape->size[1] * shape->line_words[1]);
 }
@@ -33,6 +33,10 @@ static void fill_shape(cobble_shape *shape, const uint8_t *mask) {
         for (size_t i = 0; i < shape->line_words[COBBLE_Y]; i++)
             shape->hash = cobble_mix(shape->hash, row[i]);
     }
+    for (int32_t x = 0; x < width; x++) {
+        int32_t top = cobble_shape_first(shape, COBBLE_X, x, 0, height);
+        shape->tops[x] = (uint8_t)(top < cobble_min(height, UINT8_MAX) ? top : UINT8_MAX);
+    }
     if (!cobble_rect_empty(bounds))
         shape->bounds = bounds;
 }
@@ -48,6 +52,8 @@ cobble_shape *cobble_shape_create(cobble_world *world, int32_t width, int32_t he
         return NULL;
     header.lines[COBBLE_X] = block->words;
     header.lines[COBBLE_Y] = block->words + (size_t)width * header.line_words[COBBLE_X];
+    header.tops =
+        (uint8_t *)(header.lines[COBBLE_Y] + (size_t)height * header.line_words[COBBLE_Y]);
     block->shape = header;
     fill_shape(&block->shape, mask);
     return &block->shape;

@@ -4,6 +4,8 @@
 
 #include "rect.h"
 
+enum { COBBLE_TOPS_AT_ONCE = 16 };
+
 /* Never changes once made. It holds its pixels twice, so any line is a run of bits. */
 typedef struct cobble_shape {
     uint64_t hash;
@@ -12,6 +14,8 @@ typedef struct cobble_shape {
     size_t line_words[2];
     /* lines[COBBLE_X] has the column at each x, and lines[COBBLE_Y] the row at each y. */
     uint64_t *lines[2];
+    /* The first filled row of each column, or 255. COBBLE_TOPS_AT_ONCE more bytes follow. */
+    uint8_t *tops;
     cobble_rect bounds; /* of the filled pixels; empty if there are none */
     bool whole;
 } cobble_shape;

@@ -13,8 +13,6 @@
  */
 #ifdef COBBLE_HAS_QUADS
 
-typedef uint8_t cobble_bytes __attribute__((vector_size(16)));
-
 typedef struct cobble_shelf_key {
     cobble_bytes halves[2];
 } cobble_shelf_key;
