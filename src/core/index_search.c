@@ -28,8 +28,8 @@ static bool search_cell(const grid_search *search, const cobble_grid *grid, uint
             uint32_t slot = shelf->slots[cobble_lowest_bit(matches)];
             cobble_rect pixels = cobble_slot_pixels(search->bodies, slot);
             if (cobble_rects_overlap(pixels, search->area) &&
-                (cobble_index_cell(grid, pixels.low[0]) == column) &
-                    (cobble_index_cell(grid, pixels.low[1]) == row) &&
+                (cobble_index_cell(grid, pixels.low[0]) == column) &&
+                (cobble_index_cell(grid, pixels.low[1]) == row) &&
                 search->visit(search->context, slot))
                 return true;
         }
