@@ -232,6 +232,31 @@ static void race_instruction_sets(const char *workload) {
     }
 }
 
+/* Two worlds that share nothing, which shows what a second thread can give on this machine. */
+typedef struct halves {
+    scene *scenes[2];
+    thread_pool *pool; /* NULL to step them in turn */
+} halves;
+
+static void wander_halves(void *context) {
+    const halves *both = context;
+    wander(both->scenes[0]);
+    wander(both->scenes[1]);
+}
+
+static void step_half(void *context, int32_t index) {
+    const halves *both = context;
+    step(both->scenes[index]);
+}
+
+static void step_halves(void *context) {
+    const halves *both = context;
+    if (both->pool)
+        thread_pool_run(both->pool, step_half, context, 2);
+    for (int32_t i = 0; !both->pool && i < 2; i++)
+        step_half(context, i);
+}
+
 static void race_threads(const char *workload) {
     const uint32_t bodies = 100000;
     thread_pool *pool = bench_wanted(workload) ? thread_pool_create(2) : NULL;
@@ -241,14 +266,31 @@ static void race_threads(const char *workload) {
     scene *two = scene_make((scene_def){.bodies = bodies});
     two->options = (cobble_step_options){
         .parallel_for = thread_pool_run, .parallel_context = pool, .threads = 2};
-    const bench_contender contenders[] = {stepping("cobble-2-threads", two),
-                                          stepping("cobble", one)};
+    const scene_def half = {.bodies = bodies / 2};
+    halves in_turn = {{scene_make(half), scene_make(half)}, NULL};
+    halves at_once = {{scene_make(half), scene_make(half)}, pool};
+    const bench_contender contenders[] = {
+        stepping("cobble-2-threads", two),
+        stepping("cobble", one),
+        {.name = "halves-at-once",
+         .run = step_halves,
+         .context = &at_once,
+         .prepare = wander_halves},
+        {.name = "halves-in-turn",
+         .run = step_halves,
+         .context = &in_turn,
+         .prepare = wander_halves},
+    };
     bench_race(workload, bodies, 61, contenders, BENCH_COUNT(contenders));
     if (cobble_world_hash(one->world) != cobble_world_hash(two->world))
         bench_fail("two threads notice other bodies than one does");
     bench_goal_faster(workload, "cobble-2-threads", "cobble", 1.6);
     scene_free(one);
     scene_free(two);
+    for (int i = 0; i < 2; i++) {
+        scene_free(in_turn.scenes[i]);
+        scene_free(at_once.scenes[i]);
+    }
     thread_pool_destroy(pool);
 }
 
