@@ -1,4 +1,4 @@
-/* The two inner loops of a step, compiled once for each instruction set. */
+/* The inner loops of a step, compiled once for each instruction set. */
 #ifndef COBBLE_CORE_LANES_H
 #define COBBLE_CORE_LANES_H
 
@@ -8,6 +8,10 @@
 /* Lists are read and written this many items at a time, so each needs some to spare. */
 #define COBBLE_LANES 16
 #define COBBLE_SPARE_LANES (COBBLE_LONGEST_COMPARED + 1)
+
+static inline size_t cobble_smaller(size_t a, size_t b) {
+    return a < b ? a : b;
+}
 
 /* Lanes see coordinates modulo 2^16, so they measure exactly up to this far along an axis. */
 #define COBBLE_LANE_RANGE 32767
@@ -78,28 +82,57 @@ static inline uint32_t cobble_grid_cell(const cobble_lane_grid *grid, uint32_t c
 
 #define COBBLE_MOST_PROBES 128
 
+/* Memory that will be wanted after a scan, which fetches one step of it with each probe. */
+typedef struct cobble_errand {
+    uintptr_t from, step;
+} cobble_errand;
+
+/* For an address that may be outside any object. */
+COBBLE_INLINE void cobble_fetch(uintptr_t address) {
+    COBBLE_PREFETCH((const void *)address); /* NOLINT(performance-no-int-to-ptr) */
+}
+
+COBBLE_INLINE void cobble_fetch_all(const void *from, size_t size) {
+    const size_t cache_line = 64;
+    for (size_t at = 0; at < size; at += cache_line)
+        COBBLE_PREFETCH((const char *)from + at);
+}
+
+#define COBBLE_ERRANDS 3
+
 /* Circles to search a grid for. Those up to the next multiple of COBBLE_LANES must be valid too. */
 typedef struct cobble_probes {
     int32_t at[2][COBBLE_MOST_PROBES];
     int32_t span[COBBLE_MOST_PROBES]; /* no spot inside is farther along an axis */
     /* For discs this is the radius, as the bits of a float. */
-    int32_t limit[COBBLE_MOST_PROBES];    /* a spot is inside if its squared distance is less */
-    uint32_t skipped[COBBLE_MOST_PROBES]; /* an id to leave out */
+    const int32_t *limit;    /* a spot is inside if its squared distance is less */
+    const uint32_t *skipped; /* an id to leave out */
     /* The scan sets it if it took in a disc that was too near the edge for floats to tell. */
     bool doubtful[COBBLE_MOST_PROBES];
     uint32_t count;
+    cobble_errand errands[COBBLE_ERRANDS];
 } cobble_probes;
 
-/* List i runs from ids + at[i] to ids + at[i + 1]. */
+/* Some lanes of spots, and which of them were inside a probe. */
+typedef struct cobble_catch {
+    uint32_t first, mask;
+} cobble_catch;
+
+/* List i runs from ids + at[i] to ids + at[i + 1]. Both can be read in whole sets of lanes. */
 typedef struct cobble_id_lists {
     const uint32_t *ids, *at;
 } cobble_id_lists;
 
-/* Masks over the ids of one list before, and now: those that are not in the other. */
-typedef struct cobble_difference {
-    uint64_t lost, gained;
-    uint32_t list;
-} cobble_difference;
+typedef struct cobble_picked_lists {
+    uint32_t lists[COBBLE_MOST_PROBES + COBBLE_LANES];
+    size_t count;
+} cobble_picked_lists;
+
+typedef struct cobble_differences {
+    /* For each list, masks over its ids before, and now: those that are not in the other. */
+    uint64_t lost[COBBLE_MOST_PROBES], gained[COBBLE_MOST_PROBES];
+    cobble_picked_lists changed; /* only these have masks */
+} cobble_differences;
 
 #define COBBLE_LONGEST_COMPARED 48
 /* What is gained, if either list is longer. */
@@ -107,15 +140,15 @@ typedef struct cobble_difference {
 
 typedef struct cobble_lane_loops {
     /*
-     * Writes the ids inside probe i from found + ends[i] to found + ends[i + 1], in the grid's
-     * order, given ends[0]. Returns where the last ends. If that leaves no lanes to spare in
-     * `room`, the ids are not to be used.
+     * Catches the spots inside each probe, in the grid's order. Probe i has ends[i + 1] - ends[i]
+     * of them, given ends[0]. Returns how many catches that took, or SIZE_MAX if they lack room.
      */
-    size_t (*scan)(const cobble_lane_grid *grid, cobble_probes *probes, uint32_t *found,
+    size_t (*scan)(const cobble_lane_grid *grid, cobble_probes *probes, cobble_catch *catches,
                    size_t room, uint32_t *ends);
-    /* Writes a difference for each of the lists that may have changed, and returns how many. */
-    size_t (*compare)(cobble_id_lists before, cobble_id_lists now, uint32_t count,
-                      cobble_difference *differences);
+    /* Writes the values of the spots that were caught, one after another. */
+    void (*haul)(const uint32_t *values, const cobble_catch *catches, size_t count, uint32_t *out);
+    void (*compare)(cobble_id_lists before, cobble_id_lists now, uint32_t count,
+                    cobble_differences *differences);
 } cobble_lane_loops;
 
 cobble_instruction_set cobble_fastest_instruction_set(void);

@@ -59,8 +59,12 @@ bool cobble_pages_reserve(cobble_world *world, size_t count) {
     cobble_sensing *sensing = world->sensing;
     if (!COBBLE_RESERVE(world, sensing->pages, count))
         return false;
-    while (sensing->pages.count < count)
-        sensing->pages.items[sensing->pages.count++] = (cobble_sensor_page){0};
+    while (sensing->pages.count < count) {
+        cobble_page_tables *tables = cobble_allocate(world, sizeof *tables);
+        if (!tables)
+            return false;
+        sensing->pages.items[sensing->pages.count++] = (cobble_sensor_page){.tables = tables};
+    }
     return true;
 }
 
@@ -75,7 +79,7 @@ static cobble_status prepare_new_slot(cobble_world *world) {
         !cobble_pages_reserve(world, cobble_pages_for(index + 1)))
         return cobble_out_of_memory(world);
     cobble_sensor_page *page = &sensing->pages.items[index / COBBLE_PAGE_SENSORS];
-    cobble_holdings *holdings = &page->holdings[page->current];
+    cobble_holdings *holdings = cobble_page_holdings(page);
     size_t place = index % COBBLE_PAGE_SENSORS;
     if (!place)
         holdings->ids.count = holdings->notes.count = 0;
@@ -212,7 +216,7 @@ cobble_status cobble_sensor_held(cobble_world *world, cobble_sensor sensor,
         !cobble_order_whole_hold(world, &viewer, &hold, viewer.rules->order_instances, order))
         return cobble_out_of_memory(world);
     for (uint32_t i = 0; i < hold.count; i++)
-        world->listed.items[i] = sensing->targets.items[hold.ids[order->items[i].value]].body;
+        world->listed.items[i] = sensing->targets.items[hold.ids[order->items[i].value]];
     *held = (cobble_body_list){world->listed.items, hold.count};
     return COBBLE_OK;
 }

@@ -7,58 +7,97 @@
 /* Where each due sensor's new hold is, in the worker's `found`. */
 typedef struct page_finds {
     uint32_t first[COBBLE_PAGE_SENSORS], count[COBBLE_PAGE_SENSORS];
-    bool in_order; /* one scan found them all, so the worker's `ends` say where they are */
+    bool settled; /* one scan found them all, and they went straight to the holdings */
 } page_finds;
 
 /* The due sensors of one squad. */
 typedef struct squad_search {
     const cobble_rules *rules; /* of one of them */
     uint32_t outset;
-    uint8_t places[COBBLE_PAGE_SENSORS];
-    uint32_t spans[COBBLE_PAGE_SENSORS];
+    const uint8_t *places;
+    const uint32_t *spans;
+    cobble_lookouts chosen; /* if only some are due, or they sweep */
     cobble_probes probes;
     uint32_t greatest_span;
     bool exact; /* the lanes' answer needs no second look */
     uint32_t scans;
 } squad_search;
 
+static size_t choose_due(const cobble_sensor_page *page, const cobble_squad *squad,
+                         cobble_lookouts *restrict chosen) {
+    const cobble_lookouts *all = &page->tables->lookouts;
+    uint8_t picks[COBBLE_PAGE_SENSORS];
+    size_t count = 0;
+    for (size_t i = squad->first; i < squad->end; i++) {
+        picks[count] = (uint8_t)i;
+        count += page->tables->due[all->places[i]];
+    }
+    for (size_t i = 0; i < count; i++) {
+        chosen->places[i] = all->places[picks[i]];
+        chosen->owners[i] = all->owners[picks[i]];
+        chosen->skipped[i] = all->skipped[picks[i]];
+        chosen->spans[i] = all->spans[picks[i]];
+        chosen->limits[i] = all->limits[picks[i]];
+    }
+    return count;
+}
+
 static void aim_squad(const cobble_page_check *check, const cobble_squad *squad,
                       squad_search *restrict search) {
-    const cobble_sensor_page *page = check->page;
+    const cobble_lookouts *lookouts = &check->page->tables->lookouts;
     const cobble_point *positions = check->world->bodies.positions;
     const cobble_point offset = search->rules->offset;
     cobble_probes *probes = &search->probes;
-    size_t count = squad->end - squad->first;
-    memcpy(search->places, page->members + squad->first, count);
-    if (squad->due < count) {
-        count = 0;
-        for (size_t i = squad->first; i < squad->end; i++) {
-            search->places[count] = page->members[i];
-            count += page->due[page->members[i]];
-        }
+    size_t first = squad->first, count = squad->due;
+    if (count < squad->end - first || search->outset != COBBLE_NONE) {
+        count = choose_due(check->page, squad, &search->chosen);
+        lookouts = &search->chosen;
+        first = 0;
     }
+    const uint32_t *owners = lookouts->owners + first;
     probes->count = (uint32_t)count;
-    memset(probes->doubtful, false, count);
+    search->places = lookouts->places + first;
+    search->spans = lookouts->spans + first;
+    probes->skipped = lookouts->skipped + first;
+    probes->limit = lookouts->limits + first;
+    memset(probes->doubtful, false, sizeof probes->doubtful);
     for (size_t i = 0; i < count; i++) {
-        const cobble_lookout *lookout = &page->lookouts[search->places[i]];
-        probes->at[0][i] = positions[lookout->owner].x + offset.x;
-        probes->at[1][i] = positions[lookout->owner].y + offset.y;
-        probes->span[i] = (int32_t)lookout->span;
-        probes->limit[i] = lookout->lane_limit;
-        probes->skipped[i] = lookout->skipped;
+        cobble_point at = positions[owners[i]];
+        /* Owners are usually in order, so this is one of the next page's. */
+        cobble_fetch((uintptr_t)&positions[owners[i]] + COBBLE_PAGE_SENSORS * sizeof at);
+        probes->at[0][i] = at.x + offset.x;
+        probes->at[1][i] = at.y + offset.y;
     }
     for (size_t i = count; i % COBBLE_LANES; i++)
         probes->at[0][i] = probes->at[1][i] = probes->span[i] = 0;
     for (size_t i = 0; i < count && search->outset != COBBLE_NONE; i++) {
-        uint32_t owner = page->lookouts[search->places[i]].owner;
         cobble_blip path =
             cobble_blip_around(cobble_rect_of(probes->at[0][i], probes->at[1][i], 1, 1), 0,
-                               cobble_outset_motion(check->world, search->outset, owner));
+                               cobble_outset_motion(check->world, search->outset, owners[i]));
         probes->at[0][i] = path.at[0];
         probes->at[1][i] = path.at[1];
-        probes->span[i] += (int32_t)path.reach;
+        search->chosen.spans[i] += path.reach;
     }
-    memcpy(search->spans, probes->span, count * sizeof *search->spans);
+}
+
+static cobble_errand errand_for(const void *from, size_t size, size_t probes) {
+    return (cobble_errand){(uintptr_t)from, size / probes};
+}
+
+/* In a large crowd none of this is cached, and the scan has time to wait for it. */
+static void plan_errands(const cobble_page_check *check, cobble_probes *probes) {
+    const cobble_sensing *sensing = check->sensing;
+    const cobble_holdings *before = check->before, *after = check->after;
+    const cobble_sensor_page *next = check->page;
+    if (next + 1 < sensing->pages.items + cobble_pages_for(sensing->sensors.count))
+        next++;
+    size_t held = before->ids.count * sizeof *before->ids.items;
+    COBBLE_PREFETCH(&sensing->sensors.items[next->squads.items->leader].rules);
+    cobble_fetch_all(check->page->changes.items, check->page->changes.count * sizeof(uint32_t));
+    probes->errands[0] = errand_for(before->ids.items, held, probes->count);
+    probes->errands[1] = errand_for(after->ids.items, held, probes->count);
+    probes->errands[2] =
+        errand_for(next->tables, offsetof(cobble_page_tables, generations), probes->count);
 }
 
 /* A limit that takes in whatever is less than span + 1 from a spot of the grid. */
@@ -72,14 +111,19 @@ static int32_t generous_limit(const cobble_spot_grid *grid, uint32_t span) {
 
 static void fit_probes(squad_search *search, const cobble_spot_grid *grid) {
     cobble_probes *probes = &search->probes;
+    const uint32_t *restrict spans = search->spans;
+    const uint32_t reach = grid->reach;
     size_t count = probes->count;
     for (size_t i = 0; i < count; i++) {
-        uint32_t span = search->spans[i] + grid->reach;
+        uint32_t span = spans[i] + reach;
         probes->span[i] = (int32_t)(span < GREATEST_SPAN ? span : GREATEST_SPAN);
     }
     search->exact &= (int32_t)search->greatest_span < grid->exact_span;
-    for (size_t i = 0; i < count && !search->exact; i++)
-        probes->limit[i] = generous_limit(grid, search->spans[i]);
+    if (search->exact)
+        return;
+    probes->limit = search->chosen.limits;
+    for (size_t i = 0; i < count; i++)
+        search->chosen.limits[i] = generous_limit(grid, search->spans[i]);
 }
 
 static bool make_room_to_find(const cobble_page_check *check, size_t count) {
@@ -87,7 +131,7 @@ static bool make_room_to_find(const cobble_page_check *check, size_t count) {
            COBBLE_CHECK_ROOM(check, check->worker->found, count + COBBLE_SPARE_LANES);
 }
 
-/* Appends to the worker's `found`, and to its `ends` one for each probe. */
+/* Fills the worker's `catches`, and appends to its `ends` one for each probe. */
 static bool scan_grid(const cobble_page_check *check, squad_search *search,
                       const cobble_spot_grid *grid) {
     cobble_worker *worker = check->worker;
@@ -96,14 +140,45 @@ static bool scan_grid(const cobble_page_check *check, squad_search *search,
     if (!COBBLE_CHECK_ROOM(check, worker->ends, first_end + COBBLE_PAGE_SENSORS + 1))
         return false;
     worker->ends.items[first_end] = (uint32_t)worker->found.count;
-    do {
-        if (!make_room_to_find(check, worker->found.count))
+    for (size_t room = 4 * (size_t)check->count;; room = 2 * worker->catches.capacity) {
+        if (!COBBLE_CHECK_ROOM(check, worker->catches, room))
             return false;
-        worker->found.count =
-            check->sensing->lanes.scan(&grid->lanes, &search->probes, worker->found.items,
-                                       worker->found.capacity, worker->ends.items + first_end);
-    } while (worker->found.count + COBBLE_SPARE_LANES > worker->found.capacity);
+        worker->catches.count =
+            check->sensing->lanes.scan(&grid->lanes, &search->probes, worker->catches.items,
+                                       worker->catches.capacity, worker->ends.items + first_end);
+        if (worker->catches.count != SIZE_MAX)
+            return true;
+    }
+}
+
+static bool make_room_to_hold(const cobble_page_check *check, uint64_t count) {
+    cobble_holdings *after = check->after;
+    if (count > INT32_MAX ||
+        !COBBLE_CHECK_ROOM(check, after->ids, (size_t)count + COBBLE_SPARE_LANES))
+        return false;
+    after->ids.count = (size_t)count;
     return true;
+}
+
+/* Takes the ids that the latest scan caught to the worker's `found`, or else to the holdings. */
+static bool haul_ids(const cobble_page_check *check, const squad_search *search,
+                     const cobble_spot_grid *grid, bool settles) {
+    cobble_worker *worker = check->worker;
+    size_t first = worker->found.count;
+    size_t end = worker->ends.items[(size_t)search->scans * search->probes.count];
+    if (!(settles ? make_room_to_hold(check, end) : make_room_to_find(check, end)))
+        return false;
+    if (end > first)
+        check->sensing->lanes.haul(grid->lanes.ids, worker->catches.items, worker->catches.count,
+                                   settles ? check->after->ids.items : worker->found.items + first);
+    if (settles)
+        memcpy(check->after->id_at, worker->ends.items, (check->count + 1) * sizeof(uint32_t));
+    worker->found.count = end;
+    return true;
+}
+
+static bool needs_no_judging(const squad_search *search) {
+    return search->exact && !memchr(search->probes.doubtful, true, search->probes.count);
 }
 
 /* Lists the target instances that the probes could not have found. */
@@ -178,7 +253,7 @@ static bool collect_finds(const cobble_page_check *check, const squad_search *se
 static bool search_squad(const cobble_page_check *check, const cobble_squad *squad,
                          page_finds *finds) {
     const cobble_sensing *sensing = check->sensing;
-    const cobble_sensor_slot *leader = &check->sensors[check->page->members[squad->first]];
+    const cobble_sensor_slot *leader = &sensing->sensors.items[squad->leader];
     if (!squad->due || !cobble_sensor_lives(leader))
         return true;
     squad_search search;
@@ -188,19 +263,26 @@ static bool search_squad(const cobble_page_check *check, const cobble_squad *squ
     search.exact = search.rules->only_range;
     search.scans = 0;
     aim_squad(check, squad, &search);
+    plan_errands(check, &search.probes);
     for (uint32_t i = 0; i < search.rules->types; i++) {
         const cobble_channel *channel = cobble_channel_find(sensing, search.rules, search.outset,
                                                             cobble_rules_types(search.rules)[i]);
-        for (uint32_t j = 0; j < channel->grid_count; j++)
-            if (!scan_grid(check, &search, &sensing->grids.all.items[channel->first_grid + j]))
+        for (uint32_t j = 0; j < channel->grid_count; j++) {
+            const cobble_spot_grid *grid = &sensing->grids.all.items[channel->first_grid + j];
+            if (!scan_grid(check, &search, grid))
                 return false;
+            finds->settled = squad->due == check->count && search.rules->types == 1 &&
+                             channel->grid_count == 1 && needs_no_judging(&search);
+            if (!haul_ids(check, &search, grid, finds->settled))
+                return false;
+        }
     }
-    if (!search.exact || search.scans != 1 ||
-        memchr(search.probes.doubtful, true, search.probes.count))
+    if (finds->settled)
+        return true;
+    if (search.scans != 1 || !needs_no_judging(&search))
         return collect_finds(check, &search, finds);
     const uint32_t *ends = check->worker->ends.items;
-    finds->in_order = search.probes.count == check->count;
-    for (size_t i = 0; !finds->in_order && i < search.probes.count; i++) {
+    for (size_t i = 0; i < search.probes.count; i++) {
         finds->first[search.places[i]] = ends[i];
         finds->count[search.places[i]] = ends[i + 1] - ends[i];
     }
@@ -211,31 +293,22 @@ static bool search_squad(const cobble_page_check *check, const cobble_squad *squ
 static bool renew_ids(const cobble_page_check *check, const page_finds *finds) {
     const cobble_holdings *before = check->before;
     cobble_holdings *after = check->after;
-    const bool *due = check->page->due;
+    const bool *due = check->page->tables->due;
     const uint32_t *found = check->worker->found.items;
-    uint64_t total = finds->in_order ? check->worker->found.count : 0;
-    for (size_t place = 0; !finds->in_order && place < check->count; place++) {
+    uint64_t total = 0;
+    for (size_t place = 0; place < check->count; place++) {
         uint32_t kept = before->id_at[place + 1] - before->id_at[place];
         total += finds->count[place] + (kept & (due[place] - 1U));
         after->id_at[place + 1] = (uint32_t)total;
     }
-    if (total > INT32_MAX ||
-        !COBBLE_CHECK_ROOM(check, after->ids, (size_t)total + COBBLE_SPARE_LANES))
+    if (!make_room_to_hold(check, total))
         return false;
-    after->ids.count = (size_t)total;
     uint32_t *ids = after->ids.items;
-    if (finds->in_order) {
-        memcpy(after->id_at, check->worker->ends.items, (check->count + 1) * sizeof *after->id_at);
-        memcpy(ids, found, after->ids.count * sizeof *ids);
-    } else {
-        const uint32_t *const sources[2] = {before->ids.items, found};
-        const uint32_t *const firsts[2] = {before->id_at, finds->first};
-        for (size_t place = 0, count = check->count; place < count; place++)
-            copy_ids(ids + after->id_at[place], sources[due[place]] + firsts[due[place]][place],
-                     after->id_at[place + 1] - after->id_at[place]);
-    }
-    /* Comparing reads whole sets of lanes. */
-    memset(ids + total, 0, COBBLE_SPARE_LANES * sizeof *ids);
+    const uint32_t *const sources[2] = {before->ids.items, found};
+    const uint32_t *const firsts[2] = {before->id_at, finds->first};
+    for (size_t place = 0, count = check->count; place < count; place++)
+        copy_ids(ids + after->id_at[place], sources[due[place]] + firsts[due[place]][place],
+                 after->id_at[place + 1] - after->id_at[place]);
     return true;
 }
 
@@ -246,7 +319,7 @@ static bool renew_notes(const cobble_page_check *check) {
         return true;
     for (uint32_t place = 0; place < check->count; place++) {
         const cobble_sensor_slot *sensor = &check->sensors[place];
-        bool due = check->page->due[place];
+        bool due = check->page->tables->due[place];
         cobble_hold kept = cobble_hold_in(check->before, place);
         size_t held = after->id_at[place + 1] - after->id_at[place];
         size_t count = due && held
@@ -275,8 +348,8 @@ bool cobble_check_page(cobble_world *world, size_t page, cobble_worker *worker, 
                                      .worker = worker,
                                      .may_allocate = may_allocate,
                                      .page = own,
-                                     .before = &own->holdings[own->current],
-                                     .after = &own->holdings[!own->current],
+                                     .before = &own->tables->holdings[own->current],
+                                     .after = &own->tables->holdings[!own->current],
                                      .sensors = sensing->sensors.items + page * COBBLE_PAGE_SENSORS,
                                      .count = cobble_page_sensors(sensing, page)};
     page_finds finds = {{0}, {0}, false};
@@ -286,6 +359,12 @@ bool cobble_check_page(cobble_world *world, size_t page, cobble_worker *worker, 
     for (size_t i = 0; i < own->squads.count; i++)
         if (!search_squad(&check, &own->squads.items[i], &finds))
             return false;
-    own->checked = renew_ids(&check, &finds) && renew_notes(&check) && cobble_report_page(&check);
+    if (!finds.settled && !renew_ids(&check, &finds))
+        return false;
+    /* Comparing reads whole sets of lanes. */
+    memset(check.after->ids.items + check.after->ids.count, 0,
+           COBBLE_SPARE_LANES * sizeof(uint32_t));
+    own->held_nothing = !check.before->ids.count;
+    own->checked = renew_notes(&check) && cobble_report_page(&check);
     return own->checked;
 }

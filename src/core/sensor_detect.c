@@ -113,14 +113,14 @@ COBBLE_INLINE uint32_t judge(const cobble_world *world, const cobble_viewer *vie
                              cobble_sensor_kind kind, bool thorough, uint32_t *restrict ids,
                              uint32_t count, const uint8_t *stamps) {
     const cobble_rules *rules = viewer->rules;
-    const cobble_target *targets = world->sensing->targets.items;
+    const cobble_body *targets = world->sensing->targets.items;
     const cobble_point still = {0, 0};
     const double radii[2] = {viewer->sensor->radius, viewer->sensor->radius + rules->leave_margin};
     bool favours_held = cobble_rules_favour_held(rules);
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         uint32_t id = ids[i];
-        uint32_t slot = targets[id].body.index;
+        uint32_t slot = targets[id].index;
         cobble_profile profile;
         if (!cobble_profile_of(world, rules, kind, slot, &profile))
             continue;
@@ -171,7 +171,7 @@ COBBLE_INLINE bool measure_slot(const cobble_world *world, const cobble_viewer *
 
 bool cobble_measure(const cobble_world *world, const cobble_viewer *viewer, uint32_t id,
                     cobble_note *note) {
-    cobble_body body = world->sensing->targets.items[id].body;
+    cobble_body body = world->sensing->targets.items[id];
     return cobble_sensor_lives(viewer->sensor) && cobble_bodies_hold(&world->bodies, body) &&
            measure_slot(world, viewer, body.index, note);
 }
@@ -182,7 +182,7 @@ void cobble_take_notes(const cobble_world *world, const cobble_sensor_slot *sens
     size_t each = cobble_rules_notes(viewer.rules);
     for (uint32_t i = 0; i < count; i++, notes += each) {
         cobble_note note = {0, 0};
-        (void)measure_slot(world, &viewer, world->sensing->targets.items[ids[i]].body.index, &note);
+        (void)measure_slot(world, &viewer, world->sensing->targets.items[ids[i]].index, &note);
         notes[0] = note.squared_distance;
         notes[1] = note.radius; /* if there is only one each, the next overwrites it */
     }
@@ -206,7 +206,7 @@ void cobble_order_hold(cobble_world *world, const cobble_viewer *viewer, const c
         return;
     cobble_keyed *items = order->items;
     for (size_t i = 0; i < order->count; i++)
-        items[i].key = world->sensing->targets.items[hold->ids[items[i].value]].birth;
+        items[i].key = world->sensing->births.items[hold->ids[items[i].value]];
     (void)cobble_sort(world, order, 0);
     if (!nearest_first)
         return;

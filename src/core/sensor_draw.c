@@ -23,7 +23,7 @@ static void draw_detections(cobble_world *world, const cobble_pen *pen, const co
     bool ordered = cobble_order_whole_hold(world, viewer, &hold, false, order);
     for (uint32_t i = 0; i < hold.count; i++) {
         uint32_t id = hold.ids[ordered && order->count == hold.count ? order->items[i].value : i];
-        cobble_body body = world->sensing->targets.items[id].body;
+        cobble_body body = world->sensing->targets.items[id];
         cobble_profile profile;
         if (cobble_bodies_hold(&world->bodies, body) &&
             cobble_profile_of(world, viewer->rules, (cobble_sensor_kind)viewer->rules->kind,

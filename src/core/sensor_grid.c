@@ -7,27 +7,17 @@ enum {
     FEW_FOR_A_GRID = 16,
     CELLS_FOR_EACH_SPOT = 4,
     SPOTS_IN_A_WIDE_CELL = 4,
-    SPOTS_FETCHED_AHEAD = 16,
-    ROUNDING_OF_CELLS = 1024, /* the most pixels by which floats can widen one */
+    SPOTS_SORTED_AT_ONCE = 150000, /* by one thread; more are quicker in strips */
+    ROUNDING_OF_CELLS = 1024,      /* the most pixels by which floats can widen one */
     /* How many spots a spot may share a widened cell with, on average. */
     MOST_CROWDING = 16
 };
 
-static void bound_grid(cobble_spot_grid *grid, const cobble_blip *blips, uint32_t count) {
-    int32_t low[2] = {INT32_MAX, INT32_MAX};
-    int32_t high[2] = {INT32_MIN, INT32_MIN};
-    uint32_t reach = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        COBBLE_UNROLLED for (int axis = 0; axis < 2; axis++) {
-            low[axis] = cobble_min(low[axis], blips[i].at[axis]);
-            high[axis] = cobble_max(high[axis], blips[i].at[axis]);
-        }
-        reach = blips[i].reach > reach ? blips[i].reach : reach;
-    }
-    memcpy(grid->lanes.low, low, sizeof low);
-    memcpy(grid->lanes.high, high, sizeof high);
-    grid->reach = reach;
-    grid->lanes.count = count;
+static void bound_grid(cobble_spot_grid *grid, cobble_extent extent) {
+    memcpy(grid->lanes.low, extent.low, sizeof extent.low);
+    memcpy(grid->lanes.high, extent.high, sizeof extent.high);
+    grid->reach = extent.reach;
+    grid->lanes.count = extent.count;
 }
 
 /* Makes cells that high and half as wide, and returns how many cover the bounds. */
@@ -61,48 +51,53 @@ static uint64_t fold_cells(cobble_spot_grid *grid, uint64_t about) {
     return grid->lanes.fold;
 }
 
-/* Counts the blips of cell n at n + 2, and leaves each blip's cell in place of its reach. */
-static bool count_blips(cobble_world *world, cobble_spot_grid *grid, cobble_blip *blips,
-                        uint64_t cells) {
-    if (!COBBLE_RESERVE_SPARE(world, grid->cells, (size_t)cells + 2))
-        return false;
-    grid->cells.count = (size_t)cells + 2;
-    uint32_t *counts = memset(grid->cells.items, 0, grid->cells.count * sizeof *counts);
-    const cobble_lane_grid shape = grid->lanes;
-    for (uint32_t i = 0; i < shape.count; i++) {
-        uint32_t column = cobble_grid_line(&shape, 0, blips[i].at[0]);
-        uint32_t row = cobble_grid_line(&shape, 1, blips[i].at[1]);
-        uint32_t cell = cobble_grid_cell(&shape, column, row);
-        blips[i].reach = cell;
-        counts[cell + 2]++;
+/* A counting sort of blips into cells. A large one first sorts each chunk of them by strip. */
+typedef struct grid_sort {
+    cobble_world *world;
+    const cobble_team *team;
+    cobble_spot_grids *grids;
+    cobble_spot_grid *grid;
+    cobble_blip *blips;
+    bool in_strips;
+    uint32_t cells;
+    int32_t strip_bits;
+    /* For each strip, the sum of the squares of its cells' counts. Past the most, it gives up. */
+    uint64_t meetings[COBBLE_STRIPS], most_meetings;
+} grid_sort;
+
+COBBLE_INLINE uint32_t cell_of_blip(const cobble_lane_grid *shape, const cobble_blip *blip) {
+    return cobble_grid_cell(shape, cobble_grid_line(shape, 0, blip->at[0]),
+                            cobble_grid_line(shape, 1, blip->at[1]));
+}
+
+/* Leaves each blip's cell in place of its reach. */
+static void place_chunk(void *context, size_t number, size_t task) {
+    const grid_sort *sort = context;
+    const cobble_lane_grid shape = sort->grid->lanes;
+    cobble_blip *blips = sort->blips + number * COBBLE_CHUNK_BLIPS;
+    size_t count = cobble_smaller(shape.count - number * COBBLE_CHUNK_BLIPS, COBBLE_CHUNK_BLIPS);
+    uint16_t *strips = sort->grids->chunks.items[number].strips;
+    for (size_t i = 0; !shape.fold && i < count; i++)
+        blips[i].reach = cell_of_blip(&shape, &blips[i]);
+    for (size_t i = 0; shape.fold && i < count; i++)
+        blips[i].reach = cell_of_blip(&shape, &blips[i]);
+    strips[0] = 0;
+    strips[1] = (uint16_t)count;
+    if (!sort->in_strips)
+        return;
+    cobble_blip *spare = sort->grids->spare.items + task * COBBLE_CHUNK_BLIPS;
+    const int32_t bits = sort->strip_bits;
+    uint32_t next[COBBLE_STRIPS] = {0};
+    uint16_t ranks[COBBLE_CHUNK_BLIPS];
+    memcpy(spare, blips, count * sizeof *blips);
+    for (size_t i = 0; i < count; i++)
+        ranks[i] = (uint16_t)next[blips[i].reach >> bits]++;
+    for (size_t strip = 0; strip < COBBLE_STRIPS; strip++) {
+        strips[strip + 1] = (uint16_t)(strips[strip] + next[strip]);
+        next[strip] = strips[strip];
     }
-    return true;
-}
-
-static bool is_crowded(const cobble_spot_grid *grid) {
-    uint64_t meetings = 0;
-    for (size_t i = 0; i < grid->cells.count; i++)
-        meetings += (uint64_t)grid->cells.items[i] * grid->cells.items[i];
-    return meetings > (uint64_t)MOST_CROWDING * grid->lanes.count;
-}
-
-/* Cells as high as the radius are best. If they are too many, it widens them or folds them. */
-static bool choose_cells(cobble_world *world, cobble_spot_grid *grid, cobble_blip *blips,
-                         double radius) {
-    uint64_t most = (uint64_t)CELLS_FOR_EACH_SPOT * grid->lanes.count;
-    uint64_t cells = shape_cells(grid, radius);
-    if (cells <= most)
-        return count_blips(world, grid, blips, cells);
-    /* A few spots to a cell cost no more to scan than one, and most windows then touch one row. */
-    uint64_t few = grid->lanes.count / SPOTS_IN_A_WIDE_CELL;
-    for (double height = fmax(radius, 2); cells > few; cells = shape_cells(grid, height))
-        height *= fmax(1.1, sqrt((double)cells / (double)few));
-    if (!count_blips(world, grid, blips, cells))
-        return false;
-    if (!is_crowded(grid))
-        return true;
-    shape_cells(grid, radius);
-    return count_blips(world, grid, blips, fold_cells(grid, most / 2));
+    for (size_t i = 0; i < count; i++)
+        blips[next[spare[i].reach >> bits] + ranks[i]] = spare[i];
 }
 
 static void put_spot(uint32_t *places, uint32_t *ids, uint32_t at, const cobble_blip *blip) {
@@ -110,11 +105,97 @@ static void put_spot(uint32_t *places, uint32_t *ids, uint32_t at, const cobble_
     ids[at] = blip->id;
 }
 
-static bool fill_grid(cobble_world *world, cobble_spot_grid *grid, cobble_blip *blips,
-                      double radius, uint64_t sensors) {
+static void fill_strip(void *context, size_t strip, size_t task) {
+    (void)task;
+    grid_sort *sort = context;
+    const cobble_blip_chunk *chunks = sort->grids->chunks.items;
+    size_t chunk_count = cobble_chunks_for(sort->grid->lanes.count);
+    size_t first = strip << sort->strip_bits;
+    size_t end = cobble_smaller((strip + 1) << sort->strip_bits, sort->cells);
+    /* Each of these is a cell's count, then its start, and at last the start of the next. */
+    uint32_t *cells = sort->grid->cells.items + 1;
+    uint32_t start = 0;
+    memset(cells + first, 0, (end - first) * sizeof *cells);
+    for (size_t chunk = 0; chunk < chunk_count; chunk++) {
+        const cobble_blip *blips = sort->blips + chunk * COBBLE_CHUNK_BLIPS;
+        start += chunks[chunk].strips[strip];
+        for (size_t i = chunks[chunk].strips[strip], last = chunks[chunk].strips[strip + 1];
+             i < last; i++)
+            cells[blips[i].reach]++;
+    }
+    uint64_t meetings = 0;
+    uint32_t *places = sort->grid->spots.items;
+    uint32_t *ids = places + sort->grid->lanes.count + COBBLE_LANES;
+    for (size_t cell = first; cell < end; cell++) {
+        COBBLE_PREFETCH(places + start);
+        COBBLE_PREFETCH(ids + start);
+        uint32_t count = cells[cell];
+        cells[cell] = start;
+        start += count;
+        meetings += (uint64_t)count * count;
+    }
+    if ((sort->meetings[strip] = meetings) > sort->most_meetings)
+        return;
+    for (size_t chunk = 0; chunk < chunk_count; chunk++) {
+        const cobble_blip *blips = sort->blips + chunk * COBBLE_CHUNK_BLIPS;
+        for (size_t i = chunks[chunk].strips[strip], last = chunks[chunk].strips[strip + 1];
+             i < last; i++)
+            put_spot(places, ids, cells[blips[i].reach]++, &blips[i]);
+    }
+}
+
+static bool sort_into_cells(grid_sort *sort, uint64_t cells, uint64_t most_meetings) {
+    cobble_spot_grid *grid = sort->grid;
+    sort->in_strips =
+        grid->lanes.count >
+        (sort->team->shares.count > 1 ? COBBLE_SPOTS_THAT_STAY_CACHED : SPOTS_SORTED_AT_ONCE);
+    if (!COBBLE_RESERVE_SPARE(sort->world, grid->cells, (size_t)cells + 1) ||
+        (sort->in_strips && !COBBLE_RESERVE(sort->world, sort->grids->spare,
+                                            sort->team->shares.count * COBBLE_CHUNK_BLIPS)))
+        return false;
+    grid->cells.items[0] = 0;
+    sort->cells = (uint32_t)cells;
+    sort->strip_bits = cobble_highest_bit(cells / (sort->in_strips ? COBBLE_STRIPS : 1) | 1) + 1;
+    sort->most_meetings = most_meetings;
+    memset(sort->meetings, 0, sizeof sort->meetings);
+    cobble_team_run(sort->team, sort->in_strips, place_chunk, sort,
+                    cobble_chunks_for(grid->lanes.count));
+    cobble_team_run(sort->team, sort->in_strips, fill_strip, sort,
+                    (size_t)((cells - 1) >> sort->strip_bits) + 1);
+    return true;
+}
+
+static bool is_crowded(const grid_sort *sort) {
+    uint64_t meetings = 0;
+    for (size_t i = 0; i < COBBLE_STRIPS; i++)
+        meetings += sort->meetings[i];
+    return meetings > sort->most_meetings;
+}
+
+/* Cells as high as the radius are best. If they are too many, it widens them or folds them. */
+static bool choose_cells(grid_sort *sort, double radius) {
+    cobble_spot_grid *grid = sort->grid;
+    uint64_t most = (uint64_t)CELLS_FOR_EACH_SPOT * grid->lanes.count;
+    uint64_t cells = shape_cells(grid, radius);
+    if (cells <= most)
+        return sort_into_cells(sort, cells, UINT64_MAX);
+    /* A few spots to a cell cost no more to scan than one, and most windows then touch one row. */
+    uint64_t few = grid->lanes.count / SPOTS_IN_A_WIDE_CELL;
+    for (double height = fmax(radius, 2); cells > few; cells = shape_cells(grid, height))
+        height *= fmax(1.1, sqrt((double)cells / (double)few));
+    if (!sort_into_cells(sort, cells, (uint64_t)MOST_CROWDING * grid->lanes.count))
+        return false;
+    if (!is_crowded(sort))
+        return true;
+    shape_cells(grid, radius);
+    return sort_into_cells(sort, fold_cells(grid, most / 2), UINT64_MAX);
+}
+
+static bool fill_grid(grid_sort *sort, double radius, uint64_t sensors) {
+    cobble_spot_grid *grid = sort->grid;
     uint32_t count = grid->lanes.count;
-    if (!COBBLE_RESERVE_SPARE(world, grid->spots, 2 * ((size_t)count + COBBLE_LANES)) ||
-        !COBBLE_RESERVE(world, grid->cells, 2))
+    if (!COBBLE_RESERVE_SPARE(sort->world, grid->spots, 2 * ((size_t)count + COBBLE_LANES)) ||
+        !COBBLE_RESERVE(sort->world, grid->cells, 2))
         return false;
     uint32_t *places = grid->spots.items;
     uint32_t *ids = places + count + COBBLE_LANES;
@@ -123,29 +204,13 @@ static bool fill_grid(cobble_world *world, cobble_spot_grid *grid, cobble_blip *
     grid->lanes.ids = ids;
     memset(places + count, 0, COBBLE_LANES * sizeof *places);
     memset(ids + count, 0, COBBLE_LANES * sizeof *ids);
-    if (sensors <= FEW_FOR_A_GRID || count <= FEW_FOR_A_GRID) {
-        shape_cells(grid, 0x1p34);
-        grid->cells.items[0] = 0;
-        grid->cells.items[1] = count;
-        for (uint32_t i = 0; i < count; i++)
-            put_spot(places, ids, i, &blips[i]);
-        return true;
-    }
-    if (!choose_cells(world, grid, blips, radius + grid->reach))
-        return false;
-    /* The start of cell n is now at n + 1. Filling the cell moves that on to the start of n + 1. */
-    uint32_t *cells = grid->cells.items;
-    uint32_t sum = 0;
-    for (size_t i = 0, end = grid->cells.count; i < end; i++)
-        cells[i] = sum += cells[i];
-    for (size_t i = 0; i < count; i++) {
-        if (count > COBBLE_SPOTS_THAT_STAY_CACHED && i + SPOTS_FETCHED_AHEAD < count) {
-            size_t near = cells[blips[i + SPOTS_FETCHED_AHEAD].reach + 1];
-            COBBLE_PREFETCH(places + near);
-            COBBLE_PREFETCH(ids + near);
-        }
-        put_spot(places, ids, cells[blips[i].reach + 1]++, &blips[i]);
-    }
+    if (sensors > FEW_FOR_A_GRID && count > FEW_FOR_A_GRID)
+        return choose_cells(sort, radius + grid->reach);
+    shape_cells(grid, 0x1p34);
+    grid->cells.items[0] = 0;
+    grid->cells.items[1] = count;
+    for (uint32_t i = 0; i < count; i++)
+        put_spot(places, ids, i, &sort->blips[i]);
     return true;
 }
 
@@ -161,29 +226,30 @@ static uint32_t bring_forward(cobble_blip *blips, uint32_t count, double reach) 
     return kept;
 }
 
-bool cobble_grids_build(cobble_world *world, cobble_spot_grids *grids, cobble_demand demand) {
+bool cobble_grids_build(cobble_world *world, const cobble_team *team, cobble_spot_grids *grids,
+                        cobble_extent extent, cobble_demand demand) {
     /* Near the geometric mean, which a few giants hardly move. */
     double radius = cobble_bits_float((uint32_t)(demand.radius_bits / demand.sensors)) - 1;
 
-    cobble_blip *blips = grids->blips.items;
-    uint32_t left = (uint32_t)grids->blips.count;
+    grid_sort sort = {.world = world, .team = team, .grids = grids, .blips = grids->blips.items};
     /* Every search is widened by the greatest reach, so large blips get grids of their own. */
-    for (double reach = radius + 16; left; reach *= 2) {
+    for (double reach = radius + 16; extent.count; reach *= 2) {
         if (grids->used == grids->all.count &&
             !COBBLE_APPEND(world, grids->all, (cobble_spot_grid){0}))
             return false;
-        cobble_spot_grid *grid = &grids->all.items[grids->used];
-        bound_grid(grid, blips, left);
-        if (grid->reach > reach && left > FEW_FOR_A_GRID)
-            bound_grid(grid, blips, bring_forward(blips, left, reach));
+        cobble_spot_grid *grid = sort.grid = &grids->all.items[grids->used];
+        bool splits = extent.reach > reach && extent.count > FEW_FOR_A_GRID;
+        bound_grid(grid, splits ? cobble_extent_of(sort.blips,
+                                                   bring_forward(sort.blips, extent.count, reach))
+                                : extent);
         if (!grid->lanes.count)
             continue;
-        if (!fill_grid(world, grid, blips, radius, demand.sensors))
+        if (!fill_grid(&sort, radius, demand.sensors))
             return false;
         grid->lanes.cells = grid->cells.items;
         grids->used++;
-        blips += grid->lanes.count;
-        left -= grid->lanes.count;
+        sort.blips += grid->lanes.count;
+        extent = cobble_extent_of(sort.blips, extent.count - grid->lanes.count);
     }
     return true;
 }
@@ -196,4 +262,6 @@ void cobble_grids_destroy(cobble_world *world, cobble_spot_grids *grids) {
     }
     COBBLE_RELEASE(world, grids->all);
     COBBLE_RELEASE(world, grids->blips);
+    COBBLE_RELEASE(world, grids->chunks);
+    COBBLE_RELEASE(world, grids->spare);
 }

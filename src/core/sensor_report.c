@@ -46,7 +46,7 @@ static bool report_fully(const cobble_page_check *check, uint32_t place) {
     cobble_hold before = cobble_hold_in(check->before, place);
     cobble_hold now = cobble_hold_in(check->after, place);
     size_t most = (size_t)before.count + now.count;
-    if (!most || !check->page->due[place])
+    if (!most || !check->page->tables->due[place])
         return true;
     cobble_viewer viewer = cobble_viewer_of(check->world, &check->sensors[place]);
     cobble_keyed_array *order = &check->worker->order;
@@ -88,50 +88,50 @@ typedef struct unsorted_changes {
     size_t count;
 } unsorted_changes;
 
-static void sort_changes(const cobble_target *targets, uint32_t *first, const uint32_t *end) {
+static void sort_changes(const uint64_t *births, uint32_t *first, const uint32_t *end) {
     for (uint32_t *next = first + 1; next < end; next++) {
         uint32_t change = *next;
-        uint64_t birth = targets[change % COBBLE_MAX_IDS].birth;
+        uint64_t birth = births[change % COBBLE_MAX_IDS];
         uint32_t *at = next;
-        for (; at > first && targets[at[-1] % COBBLE_MAX_IDS].birth > birth; at--)
+        for (; at > first && births[at[-1] % COBBLE_MAX_IDS] > birth; at--)
             *at = at[-1];
         *at = change;
     }
 }
 
 /* Writes the ids that the mask picks at that place in the changes, and returns where they end. */
-COBBLE_INLINE size_t report_picked(const cobble_target *targets, const uint32_t *ids, uint64_t mask,
+COBBLE_INLINE size_t report_picked(const uint64_t *births, const uint32_t *ids, uint64_t mask,
                                    uint32_t tag, uint32_t *changes, size_t at,
                                    unsorted_changes *unsorted) {
     /* None and one are about as likely, so it writes one in any case. */
     uint64_t none = mask == 0;
     uint32_t id = ids[cobble_lowest_bit(mask | none)];
-    COBBLE_PREFETCH(targets + (id & (none - 1)));
     changes[at] = id | tag;
     if (!COBBLE_RARELY(mask &= mask - 1))
         return at + 1 - none;
+    COBBLE_PREFETCH(births + id);
     unsorted->first[unsorted->count] = (uint32_t)at++;
     for (; mask; mask &= mask - 1) {
         id = ids[cobble_lowest_bit(mask)];
-        COBBLE_PREFETCH(targets + id);
+        COBBLE_PREFETCH(births + id);
         changes[at++] = id | tag;
     }
     return unsorted->end[unsorted->count++] = (uint32_t)at;
 }
 
 /* Reports differences of sensors that want bare enters and leaves. */
-static bool report_bare(const cobble_page_check *check, const cobble_difference *differences,
-                        const cobble_difference *end) {
-    const cobble_target *targets = check->sensing->targets.items;
+static bool report_bare(const cobble_page_check *check, const cobble_differences *differences,
+                        size_t first, size_t end) {
+    const uint64_t *births = check->sensing->births.items;
     const cobble_id_lists before = {check->before->ids.items, check->before->id_at};
     const cobble_id_lists now = {check->after->ids.items, check->after->id_at};
     cobble_sensor_page *page = check->page;
     size_t at = page->changes.count;
     unsorted_changes unsorted;
     unsorted.count = 0;
-    for (const cobble_difference *difference = differences; difference < end; difference++) {
-        uint32_t place = difference->list;
-        if (COBBLE_RARELY(difference->gained == COBBLE_UNCOMPARED)) {
+    for (size_t i = first; i < end; i++) {
+        uint32_t place = differences->changed.lists[i];
+        if (COBBLE_RARELY(differences->gained[place] == COBBLE_UNCOMPARED)) {
             page->changes.count = at;
             if (!report_fully(check, place))
                 return false;
@@ -140,14 +140,14 @@ static bool report_bare(const cobble_page_check *check, const cobble_difference 
         }
         if (!COBBLE_CHECK_ROOM(check, page->changes, at + 2 * (size_t)COBBLE_SPARE_LANES))
             return false;
-        at = report_picked(targets, now.ids + now.at[place], difference->gained,
+        at = report_picked(births, now.ids + now.at[place], differences->gained[place],
                            change_tag(COBBLE_ENTER, place), page->changes.items, at, &unsorted);
-        at = report_picked(targets, before.ids + before.at[place], difference->lost,
+        at = report_picked(births, before.ids + before.at[place], differences->lost[place],
                            change_tag(COBBLE_LEAVE, place), page->changes.items, at, &unsorted);
     }
     page->changes.count = at;
     for (size_t i = 0; i < unsorted.count; i++)
-        sort_changes(targets, page->changes.items + unsorted.first[i],
+        sort_changes(births, page->changes.items + unsorted.first[i],
                      page->changes.items + unsorted.end[i]);
     return true;
 }
@@ -155,28 +155,25 @@ static bool report_bare(const cobble_page_check *check, const cobble_difference 
 bool cobble_report_page(const cobble_page_check *check) {
     const cobble_id_lists before = {check->before->ids.items, check->before->id_at};
     const cobble_id_lists now = {check->after->ids.items, check->after->id_at};
-    cobble_difference differences[COBBLE_PAGE_SENSORS];
-    size_t count = check->before->ids.count || check->after->ids.count
-                       ? check->sensing->lanes.compare(before, now, check->count, differences)
-                       : 0;
+    cobble_differences differences;
+    check->sensing->lanes.compare(before, now, check->count, &differences);
     check->page->changes.count = check->page->distances.count = 0;
     /* So that the odd busy step does not allocate long after the rest has settled. */
     if (!COBBLE_CHECK_ROOM(check, check->page->changes, 3 * (size_t)check->count))
         return false;
-    const cobble_difference *next = differences, *end = differences + count;
     if (!check->page->any_detail)
-        return report_bare(check, next, end);
+        return report_bare(check, &differences, 0, differences.changed.count);
+    size_t next = 0;
     for (uint32_t place = 0; place < check->count; place++) {
-        const cobble_difference *own = next;
-        next += next < end && next->list == place;
+        bool changed = next < differences.changed.count && differences.changed.lists[next] == place;
+        next += changed;
         if (check->sensors[place].rules == COBBLE_NONE)
             continue;
         const cobble_rules *rules = cobble_rules_of(check->sensing, &check->sensors[place]);
-        bool changed = own < next && (own->gained | own->lost);
         if (rules->step_events || (changed && cobble_rules_notes(rules))) {
             if (!report_fully(check, place))
                 return false;
-        } else if (changed && !report_bare(check, own, next)) {
+        } else if (changed && !report_bare(check, &differences, next - 1, next)) {
             return false;
         }
     }

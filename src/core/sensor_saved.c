@@ -70,13 +70,15 @@ static void tape_sensing(sensing_tape *tape) {
     TAPE_ARRAY(tape, sensing->sensors, 0, 0);
     TAPE_ARRAY(tape, sensing->book.words, 0, 0);
     TAPE_ARRAY(tape, sensing->targets, 0, 0);
-    TAPE_ARRAY(tape, sensing->uses, 0, 0);
+    TAPE_ARRAY(tape, sensing->births, 0, 0);
+    TAPE_ARRAY(tape, sensing->holders, 0, 0);
+    TAPE_ARRAY(tape, sensing->next_ids, 0, 0);
     TAPE_ARRAY(tape, sensing->links, 0, 0);
     TAPE_ARRAY(tape, sensing->events, sensing->delivered, 0);
     TAPE_ARRAY(tape, sensing->distances, sensing->delivered, 0);
     tape->fits = tape->fits && cobble_pages_reserve(tape->world, pages);
     for (size_t i = 0; i < pages && tape->fits; i++)
-        tape_holdings(tape, &sensing->pages.items[i].holdings[sensing->pages.items[i].current]);
+        tape_holdings(tape, cobble_page_holdings(&sensing->pages.items[i]));
     if (tape->fits)
         tape_outsets(tape, sensing);
 }
@@ -124,7 +126,7 @@ static uint64_t mix_body(uint64_t hash, cobble_body body) {
 static uint64_t hash_of_hold(const cobble_sensing *sensing, cobble_hold hold) {
     uint64_t sum = 0;
     for (uint32_t i = 0; i < hold.count; i++) {
-        uint64_t hash = mix_body(0, sensing->targets.items[hold.ids[i]].body);
+        uint64_t hash = mix_body(0, sensing->targets.items[hold.ids[i]]);
         for (uint32_t each = hold.note_count / hold.count, j = 0; j < each; j++)
             hash = cobble_mix(hash, cobble_double_bits(hold.notes[i * each + j]));
         sum += hash;
@@ -182,9 +184,10 @@ uint64_t cobble_sensing_hash(const cobble_world *world, uint64_t hash) {
 
 static void release_sensor_page(cobble_world *world, cobble_sensor_page *page) {
     for (int i = 0; i < 2; i++) {
-        COBBLE_RELEASE(world, page->holdings[i].ids);
-        COBBLE_RELEASE(world, page->holdings[i].notes);
+        COBBLE_RELEASE(world, page->tables->holdings[i].ids);
+        COBBLE_RELEASE(world, page->tables->holdings[i].notes);
     }
+    cobble_release(world, page->tables, sizeof *page->tables);
     COBBLE_RELEASE(world, page->squads);
     COBBLE_RELEASE(world, page->changes);
     COBBLE_RELEASE(world, page->distances);
@@ -193,6 +196,7 @@ static void release_sensor_page(cobble_world *world, cobble_sensor_page *page) {
 static void release_worker(cobble_world *world, cobble_worker *worker) {
     COBBLE_RELEASE(world, worker->found);
     COBBLE_RELEASE(world, worker->ends);
+    COBBLE_RELEASE(world, worker->catches);
     COBBLE_RELEASE(world, worker->stamps);
     COBBLE_RELEASE(world, worker->order);
 }
@@ -213,7 +217,9 @@ void cobble_sensing_destroy(cobble_world *world) {
     COBBLE_RELEASE(world, sensing->book.draft);
     COBBLE_RELEASE(world, sensing->book.order);
     COBBLE_RELEASE(world, sensing->targets);
-    COBBLE_RELEASE(world, sensing->uses);
+    COBBLE_RELEASE(world, sensing->births);
+    COBBLE_RELEASE(world, sensing->holders);
+    COBBLE_RELEASE(world, sensing->next_ids);
     COBBLE_RELEASE(world, sensing->links);
     COBBLE_RELEASE(world, sensing->outsets);
     COBBLE_RELEASE(world, sensing->pages);
@@ -223,6 +229,7 @@ void cobble_sensing_destroy(cobble_world *world) {
     COBBLE_RELEASE(world, sensing->roster_places);
     COBBLE_RELEASE(world, sensing->channels);
     COBBLE_RELEASE(world, sensing->workers);
+    COBBLE_RELEASE(world, sensing->team.shares);
     COBBLE_RELEASE(world, sensing->drawn);
     COBBLE_RELEASE(world, sensing->departed_bodies);
     COBBLE_RELEASE(world, sensing->departed_sensors);

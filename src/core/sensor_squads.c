@@ -18,29 +18,39 @@ static bool belong_together(const cobble_sensing *sensing, const cobble_sensor_p
         return cobble_sensor_lives(a) == cobble_sensor_lives(b);
     /* Swept sensors move to a new outset when they check, so they must also check together. */
     if (a->outset != b->outset ||
-        (a->outset != COBBLE_NONE && page->lookouts[one].beat != page->lookouts[other].beat))
+        (a->outset != COBBLE_NONE && page->tables->beats[one] != page->tables->beats[other]))
         return false;
     return a->rules == b->rules ||
            search_alike(cobble_rules_of(sensing, a), cobble_rules_of(sensing, b));
 }
 
-static void post_lookout(const cobble_sensing *sensing, cobble_sensor_page *page, uint32_t index) {
+static void enrol_sensor(const cobble_sensing *sensing, cobble_sensor_page *page, uint32_t index) {
     const cobble_sensor_slot *sensor = &sensing->sensors.items[index];
-    cobble_lookout *lookout = &page->lookouts[index % COBBLE_PAGE_SENSORS];
-    *lookout = (cobble_lookout){.generation = cobble_sensor_handle(sensing, index).generation};
+    uint32_t place = index % COBBLE_PAGE_SENSORS;
+    page->tables->generations[place] = cobble_sensor_handle(sensing, index).generation;
+    page->tables->beats[place] = 0;
+    page->tables->due[place] = true; /* for good, if it checks at every step */
     if (sensor->rules == COBBLE_NONE)
         return;
     const cobble_rules *rules = cobble_rules_of(sensing, sensor);
     page->any_detail |= cobble_rules_notes(rules) || rules->step_events;
-    lookout->owner = sensor->owner.index;
-    lookout->skipped =
-        cobble_rules_admit_owner(rules) ? COBBLE_NONE : sensing->links.items[lookout->owner].id;
-    lookout->span = (uint32_t)(sensor->radius + rules->leave_margin);
-    lookout->lane_limit = sensor->lane_limit;
     if (rules->interval > 1) {
         int64_t beat = ((int64_t)sensor->created + rules->phase) % rules->interval;
-        lookout->beat = (uint32_t)(beat < 0 ? beat + rules->interval : beat);
+        page->tables->beats[place] = (uint32_t)(beat < 0 ? beat + rules->interval : beat);
     }
+}
+
+/* Returns its span. */
+static uint32_t post_lookout(const cobble_sensing *sensing, const cobble_sensor_slot *sensor,
+                             cobble_lookouts *lookouts, size_t at) {
+    if (!cobble_sensor_lives(sensor))
+        return 0;
+    const cobble_rules *rules = cobble_rules_of(sensing, sensor);
+    uint32_t owner = lookouts->owners[at] = sensor->owner.index;
+    lookouts->skipped[at] =
+        cobble_rules_admit_owner(rules) ? COBBLE_NONE : sensing->links.items[owner].id;
+    lookouts->limits[at] = sensor->lane_limit;
+    return lookouts->spans[at] = (uint32_t)(sensor->radius + rules->leave_margin);
 }
 
 bool cobble_squads_form(cobble_world *world, size_t number) {
@@ -51,22 +61,23 @@ bool cobble_squads_form(cobble_world *world, size_t number) {
     uint8_t unplaced[COBBLE_PAGE_SENSORS];
     page->any_detail = false;
     for (uint32_t place = 0; place < count; place++) {
-        post_lookout(sensing, page, (uint32_t)number * COBBLE_PAGE_SENSORS + place);
+        enrol_sensor(sensing, page, (uint32_t)number * COBBLE_PAGE_SENSORS + place);
         unplaced[place] = (uint8_t)place;
     }
     size_t squads = 0;
     for (uint32_t placed = 0; placed < count;) {
-        cobble_squad squad = {.first = placed};
-        uint64_t bits = 0;
         size_t leader = unplaced[0];
+        cobble_squad squad = {.leader = (uint32_t)(number * COBBLE_PAGE_SENSORS + leader),
+                              .first = placed};
+        uint64_t bits = 0;
         for (uint32_t i = 0, left = 0; i < count - squad.first; i++) {
             uint8_t place = unplaced[i];
             if (i && !belong_together(sensing, page, sensors, leader, place)) {
                 unplaced[left++] = place;
                 continue;
             }
-            uint32_t span = page->lookouts[place].span;
-            page->members[placed++] = place;
+            uint32_t span = post_lookout(sensing, &sensors[place], &page->tables->lookouts, placed);
+            page->tables->lookouts.places[placed++] = place;
             bits += cobble_radius_bits(span);
             squad.greatest_span = span > squad.greatest_span ? span : squad.greatest_span;
         }

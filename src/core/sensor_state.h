@@ -2,11 +2,11 @@
  * The state of a world's sensors.
  *
  * A step plans which grids of targets the due sensors need (sensor_plan.c) and builds them
- * (sensor_grid.c). It then checks the sensors a page at a time, on any thread, into spare lists
- * (sensor_check.c): the lanes scan the grids (lanes.c), and what they cannot settle goes to the
- * exact rules (sensor_detect.c). The differences from the old lists are the changes
+ * (sensor_grid.c). It then checks the sensors a page at a time, into spare lists (sensor_check.c):
+ * the lanes scan the grids (lanes_scan.h), and what they cannot settle goes to the exact rules
+ * (sensor_detect.c). The differences from the old lists (lanes_compare.h) are the changes
  * (sensor_report.c). Only when nothing can fail any more does it swap the lists and turn the
- * changes into events (sensor_step.c).
+ * changes into events (sensor_step.c). Lent threads share each large pass (sensor_team.c).
  *
  * What snapshots keep is in flat arrays that refer to one another by index.
  */
@@ -32,21 +32,6 @@ typedef struct cobble_sensor_slot {
     uint32_t previous, next;
     void *user_data;
 } cobble_sensor_slot;
-
-/*
- * A body as sensors know it. Held lists name targets by their index, or id, which outlives the
- * body and its slot until the last sensor lets go.
- */
-typedef struct cobble_target {
-    cobble_body body;
-    uint64_t birth;
-} cobble_target;
-
-/* Apart from the targets, to keep those small. */
-typedef struct cobble_target_use {
-    uint32_t holders;
-    uint32_t next; /* chains the removed ones, and the free ids */
-} cobble_target_use;
 
 /* Kept for each body slot. */
 typedef struct cobble_body_links {
@@ -93,36 +78,48 @@ static inline void cobble_distances_pad(cobble_distance_array *array, size_t cou
 
 /* Sensors of one page that search the same grids, or that are all removed. */
 typedef struct cobble_squad {
-    uint32_t first, end;  /* in the page's members */
+    uint32_t leader;      /* the index of the first of them */
+    uint32_t first, end;  /* in the page's lookouts */
     uint32_t due;         /* how many of them, at the coming step */
     uint32_t radius_bits; /* their mean, as in cobble_demand */
     uint32_t greatest_span;
 } cobble_squad;
 
-/* What every step reads of a sensor, packed tight. */
-typedef struct cobble_lookout {
-    uint32_t owner, skipped;
-    uint32_t span; /* all that it detects at rest is less than one more than this away */
-    int32_t lane_limit;
-    uint32_t beat;       /* it is due when the count of steps, modulo its interval, is this */
-    uint32_t generation; /* of its handle */
-} cobble_lookout;
+/* What every step reads of a page's sensors, squad by squad. */
+typedef struct cobble_lookouts {
+    uint8_t places[COBBLE_PAGE_SENSORS];
+    uint32_t owners[COBBLE_PAGE_SENSORS], skipped[COBBLE_PAGE_SENSORS];
+    /* All that one detects at rest is less than one more than this away. */
+    uint32_t spans[COBBLE_PAGE_SENSORS];
+    int32_t limits[COBBLE_PAGE_SENSORS];
+} cobble_lookouts;
 
-typedef struct cobble_sensor_page {
+typedef struct cobble_page_tables {
+    cobble_lookouts lookouts;
     cobble_holdings holdings[2];
-    bool current; /* which of the two; a step fills the other */
+    bool due[COBBLE_PAGE_SENSORS];
+    uint32_t generations[COBBLE_PAGE_SENSORS]; /* of the sensors' handles */
+    /* A sensor is due when the count of steps, modulo its interval, is this. */
+    uint32_t beats[COBBLE_PAGE_SENSORS];
+} cobble_page_tables;
+
+/* It is small, as the passes over all pages that run on one thread seldom need more. */
+typedef struct cobble_sensor_page {
+    cobble_page_tables *tables;
     /* A change to a sensor empties the squads, and the next step renews them and the lookouts. */
     COBBLE_ARRAY(cobble_squad) squads;
-    uint8_t members[COBBLE_PAGE_SENSORS]; /* places, squad by squad */
-    cobble_lookout lookouts[COBBLE_PAGE_SENSORS];
+    bool current;    /* which of the holdings; a step fills the other */
     bool any_detail; /* some sensor wants notes or step events */
     /* The rest lasts for one step. */
-    bool any_due, any_swept, checked;
-    bool due[COBBLE_PAGE_SENSORS];
+    bool any_due, any_swept, checked, held_nothing;
     COBBLE_ARRAY(uint32_t) changes;
     cobble_distance_array distances;
     size_t first_event;
 } cobble_sensor_page;
+
+static inline cobble_holdings *cobble_page_holdings(const cobble_sensor_page *page) {
+    return &page->tables->holdings[page->current];
+}
 
 typedef struct cobble_member {
     uint32_t slot, id;
@@ -148,8 +145,10 @@ typedef struct cobble_channel {
 /* One task's scratch space. */
 typedef struct cobble_worker {
     COBBLE_ARRAY(uint32_t) found, ends;
+    COBBLE_ARRAY(cobble_catch) catches;
     COBBLE_ARRAY(uint8_t) stamps; /* by id; all zero between checks */
     cobble_keyed_array order;
+    char padding[COBBLE_APART];
 } cobble_worker;
 
 typedef struct cobble_sensing_header {
@@ -165,8 +164,14 @@ struct cobble_sensing {
     cobble_sensing_header header;
     COBBLE_ARRAY(cobble_sensor_slot) sensors;
     cobble_rule_book book;
-    COBBLE_ARRAY(cobble_target) targets;
-    COBBLE_ARRAY(cobble_target_use) uses; /* by id */
+    /*
+     * Held lists name a body by its index in these, its id, which outlives the body and its slot
+     * until the last sensor lets go.
+     */
+    COBBLE_ARRAY(cobble_body) targets;
+    COBBLE_ARRAY(uint64_t) births;
+    COBBLE_ARRAY(uint32_t) holders;  /* how many sensors hold it */
+    COBBLE_ARRAY(uint32_t) next_ids; /* chains the removed ones, and the free ones */
     COBBLE_ARRAY(cobble_body_links) links;
     COBBLE_ARRAY(cobble_outset) outsets;
     COBBLE_ARRAY(cobble_sensor_page) pages; /* those past the last sensor are spare */
@@ -184,6 +189,7 @@ struct cobble_sensing {
     cobble_type full_roster; /* that made them fall behind, if any */
     COBBLE_ARRAY(cobble_channel) channels;
     cobble_spot_grids grids;
+    cobble_team team;
     COBBLE_ARRAY(cobble_worker) workers;
     cobble_keyed_array drawn;
     COBBLE_ARRAY(cobble_body) departed_bodies;
@@ -207,10 +213,6 @@ static inline const cobble_rules *cobble_rules_of(const cobble_sensing *sensing,
 static inline cobble_distances cobble_event_distances(const cobble_sensing *sensing, size_t index) {
     return index < sensing->distances.count ? sensing->distances.items[index]
                                             : (cobble_distances){0, 0, 0};
-}
-
-static inline size_t cobble_smaller(size_t a, size_t b) {
-    return a < b ? a : b;
 }
 
 static inline size_t cobble_pages_for(size_t sensors) {
@@ -243,7 +245,7 @@ static inline cobble_hold cobble_hold_in(const cobble_holdings *holdings, uint32
 
 static inline cobble_hold cobble_hold_of(const cobble_sensing *sensing, uint32_t index) {
     const cobble_sensor_page *page = &sensing->pages.items[index / COBBLE_PAGE_SENSORS];
-    return cobble_hold_in(&page->holdings[page->current], index % COBBLE_PAGE_SENSORS);
+    return cobble_hold_in(cobble_page_holdings(page), index % COBBLE_PAGE_SENSORS);
 }
 
 /* sensor_targets.c. The functions that return a bool give false when out of memory. */

@@ -4,56 +4,65 @@
 /* When a crowd first checks, all its pairs enter at once. So much room is not kept for later. */
 enum { BURST_OF_EVENTS = 1 << 16 };
 
+enum { EVENTS_WORTH_SHARING = 8192, PAGES_WRITTEN_AT_ONCE = 8, PAGES_WRITTEN_AHEAD = 2 };
+
 typedef struct step_job {
     cobble_world *world;
-    const cobble_step_options *options;
     size_t pages;
-    int32_t tasks;
+    size_t events; /* in the list, once the step is done */
 } step_job;
 
-static bool prepare_workers(cobble_world *world, size_t count) {
-    cobble_sensing *sensing = world->sensing;
-    while (sensing->workers.count < count)
-        if (!COBBLE_APPEND(world, sensing->workers, (cobble_worker){0}))
-            return false;
-    for (size_t i = 0; i < count; i++) {
-        cobble_worker *worker = &sensing->workers.items[i];
-        /* So that the odd longer hold does not allocate long after the rest has settled. */
-        if (!COBBLE_RESERVE(world, worker->order, 8 * COBBLE_LONGEST_COMPARED))
-            return false;
-        if (!COBBLE_RESERVE_SPARE(world, worker->stamps, sensing->targets.count))
-            return false;
-        memset(worker->stamps.items + worker->stamps.count, 0,
-               worker->stamps.capacity - worker->stamps.count);
-        worker->stamps.count = worker->stamps.capacity;
-    }
+/* Only the first worker grows during a step. The others keep up, so that any can take any page. */
+static bool prepare_worker(cobble_world *world, cobble_worker *worker, const cobble_worker *first) {
+    /* So that the odd longer hold does not allocate long after the rest has settled. */
+    if (!COBBLE_RESERVE(world, worker->order, 8 * COBBLE_LONGEST_COMPARED) ||
+        !COBBLE_RESERVE(world, worker->order, first->order.capacity) ||
+        !COBBLE_RESERVE(world, worker->found, first->found.capacity) ||
+        !COBBLE_RESERVE(world, worker->ends, first->ends.capacity) ||
+        !COBBLE_RESERVE(world, worker->catches, first->catches.capacity) ||
+        !COBBLE_RESERVE_SPARE(world, worker->stamps, world->sensing->targets.count))
+        return false;
+    memset(worker->stamps.items + worker->stamps.count, 0,
+           worker->stamps.capacity - worker->stamps.count);
+    worker->stamps.count = worker->stamps.capacity;
     return true;
 }
 
-/* Tasks take the pages in turn, which spreads the work evenly and keeps each on one core. */
-static bool check_share(const step_job *job, int32_t index, bool may_allocate) {
-    cobble_sensing *sensing = job->world->sensing;
-    /* A copy, so that threads do not write to one cache line. */
-    cobble_worker worker = sensing->workers.items[index];
-    bool done = true;
-    for (size_t i = (size_t)index; i < job->pages && (done || !may_allocate);
-         i += (size_t)job->tasks)
-        if (sensing->pages.items[i].any_due && !sensing->pages.items[i].checked)
-            done &= cobble_check_page(job->world, i, &worker, may_allocate);
-    sensing->workers.items[index] = worker;
-    return done;
+static bool form_team(cobble_world *world, const cobble_step_options *options) {
+    cobble_sensing *sensing = world->sensing;
+    size_t tasks = options->parallel_for && options->threads ? (size_t)options->threads : 1;
+    if (!COBBLE_RESERVE(world, sensing->team.shares, tasks))
+        return false;
+    sensing->team.shares.count = tasks;
+    sensing->team.options = options;
+    return true;
 }
 
-static void check_task(void *job, int32_t index) {
-    (void)check_share(job, index, false);
+static bool awaits_check(const cobble_sensor_page *page) {
+    return page->any_due && !page->checked;
+}
+
+static void check_chore(void *context, size_t page, size_t task) {
+    cobble_world *world = context;
+    if (awaits_check(&world->sensing->pages.items[page]))
+        (void)cobble_check_page(world, page, &world->sensing->workers.items[task], false);
 }
 
 /* Pages that need more memory are left by the tasks, and done on this thread. */
-static bool check_pages(step_job *job) {
-    if (job->tasks > 1)
-        job->options->parallel_for(job->options->parallel_context, check_task, job, job->tasks);
-    for (int32_t i = 0; i < job->tasks; i++)
-        if (!check_share(job, i, true))
+static bool check_pages(const step_job *job) {
+    cobble_world *world = job->world;
+    cobble_sensing *sensing = world->sensing;
+    size_t tasks = cobble_smaller(sensing->team.shares.count, job->pages);
+    for (size_t i = 0; i < tasks; i++)
+        if ((i == sensing->workers.count &&
+             !COBBLE_APPEND(world, sensing->workers, (cobble_worker){0})) ||
+            !prepare_worker(world, &sensing->workers.items[i], sensing->workers.items))
+            return false;
+    if (tasks > 1 && sensing->channels.count)
+        cobble_team_run(&sensing->team, true, check_chore, world, job->pages);
+    for (size_t i = 0; i < job->pages; i++)
+        if (awaits_check(&sensing->pages.items[i]) &&
+            !cobble_check_page(world, i, sensing->workers.items, true))
             return false;
     return true;
 }
@@ -64,7 +73,7 @@ static size_t with_spare(size_t events) {
 }
 
 /* Gives each page its place in the list, after the events that are still waiting. */
-static bool reserve_events(const step_job *job) {
+static bool reserve_events(step_job *job) {
     cobble_sensing *sensing = job->world->sensing;
     size_t events = sensing->events.count - sensing->delivered;
     size_t distances = 0;
@@ -77,6 +86,7 @@ static bool reserve_events(const step_job *job) {
             distances = events + page->distances.count;
         events += page->changes.count;
     }
+    job->events = events;
     return (events <= sensing->events.capacity ||
             COBBLE_RESERVE(job->world, sensing->events, with_spare(events))) &&
            (distances <= sensing->distances.capacity ||
@@ -99,40 +109,67 @@ static void drop_delivered(cobble_sensing *sensing) {
 static void write_events(const cobble_sensing *sensing, size_t number) {
     const cobble_sensor_page *page = &sensing->pages.items[number];
     const uint32_t *changes = page->changes.items;
-    const cobble_target *targets = sensing->targets.items;
+    const uint32_t *generations = page->tables->generations;
+    const cobble_body *targets = sensing->targets.items;
     cobble_event *events = sensing->events.items;
     for (size_t i = 0, count = page->changes.count; i < count; i++) {
         uint32_t place = (changes[i] >> COBBLE_ID_BITS) % COBBLE_PAGE_SENSORS;
         cobble_event *event = &events[page->first_event + i];
         event->kind = (cobble_event_kind)(changes[i] >> COBBLE_KIND_SHIFT);
         event->sensor.index = (uint32_t)number * COBBLE_PAGE_SENSORS + place;
-        event->sensor.generation = page->lookouts[place].generation;
-        event->other = targets[changes[i] % COBBLE_MAX_IDS].body;
+        event->sensor.generation = generations[place];
+        event->other = targets[changes[i] % COBBLE_MAX_IDS];
     }
 }
 
-static void write_task(void *context, int32_t index) {
+static void fetch_changes(const cobble_sensor_page *page) {
+    cobble_fetch_all(page->changes.items, page->changes.count * sizeof *page->changes.items);
+}
+
+static void fetch_for_writing(const cobble_sensor_page *page) {
+    if (!page->any_due || !page->changes.count)
+        return;
+    fetch_changes(page);
+    cobble_fetch_all(page->tables->generations, sizeof page->tables->generations);
+}
+
+static void count_holders(const step_job *job) {
+    const cobble_sensing *sensing = job->world->sensing;
+    uint32_t *holders = sensing->holders.items;
+    for (size_t number = 0; number < job->pages; number++) {
+        const cobble_sensor_page *page = &sensing->pages.items[number];
+        const uint32_t *changes = page->changes.items;
+        if (number + PAGES_WRITTEN_AHEAD < job->pages)
+            fetch_changes(page + PAGES_WRITTEN_AHEAD);
+        /* One more for an enter, and one fewer for a leave. */
+        for (size_t i = 0, count = page->any_due ? page->changes.count : 0; i < count; i++)
+            holders[changes[i] % COBBLE_MAX_IDS] += COBBLE_STEP - (changes[i] >> COBBLE_KIND_SHIFT);
+    }
+}
+
+/* Counting cannot be split, so it is the first item, and the other tasks write more events. */
+static void commit_chore(void *context, size_t item, size_t task) {
+    (void)task;
     const step_job *job = context;
     const cobble_sensing *sensing = job->world->sensing;
-    for (size_t i = (size_t)index; i < job->pages; i += (size_t)job->tasks)
+    if (!item) {
+        count_holders(job);
+        return;
+    }
+    size_t end = cobble_smaller(item * PAGES_WRITTEN_AT_ONCE, job->pages);
+    for (size_t i = (item - 1) * PAGES_WRITTEN_AT_ONCE; i < end; i++) {
+        if (i + PAGES_WRITTEN_AHEAD < job->pages)
+            fetch_for_writing(&sensing->pages.items[i + PAGES_WRITTEN_AHEAD]);
         if (sensing->pages.items[i].any_due)
             write_events(sensing, i);
+    }
 }
 
-static void count_events(cobble_sensing *sensing, const cobble_sensor_page *page) {
-    const uint32_t *changes = page->changes.items;
-    cobble_target_use *uses = sensing->uses.items;
-    /* One more for an enter, and one fewer for a leave. */
-    for (size_t i = 0, count = page->changes.count; i < count; i++)
-        uses[changes[i] % COBBLE_MAX_IDS].holders +=
-            COBBLE_STEP - (changes[i] >> COBBLE_KIND_SHIFT);
-    sensing->events.count = page->first_event + page->changes.count;
-    if (page->distances.count) {
-        cobble_distances_pad(&sensing->distances, page->first_event);
-        memcpy(sensing->distances.items + page->first_event, page->distances.items,
-               page->distances.count * sizeof(cobble_distances));
-        sensing->distances.count += page->distances.count;
-    }
+static void append_distances(cobble_sensing *sensing, const cobble_sensor_page *page) {
+    cobble_distances_pad(&sensing->distances, page->first_event);
+    memcpy(sensing->distances.items + page->first_event, page->distances.items,
+           page->distances.count * sizeof(cobble_distances));
+    sensing->distances.count += page->distances.count;
 }
 
 /* The swept sensors that have checked start their next sweep here. */
@@ -142,7 +179,7 @@ static void renew_outsets(cobble_world *world, size_t number) {
     cobble_sensor_slot *sensors = sensing->sensors.items + number * COBBLE_PAGE_SENSORS;
     for (uint32_t place = 0; place < cobble_page_sensors(sensing, number); place++) {
         uint32_t old = sensors[place].outset;
-        if (old != COBBLE_NONE && page->due[place]) {
+        if (old != COBBLE_NONE && page->tables->due[place]) {
             sensors[place].outset = cobble_outset_join(world);
             cobble_outset_leave(sensing, old);
         }
@@ -156,19 +193,19 @@ static void commit_step(step_job *job) {
     if (!sensing->events.count)
         cobble_sensors_release(sensing);
     sensing->header.steps++;
-    if (job->tasks > 1)
-        job->options->parallel_for(job->options->parallel_context, write_task, job, job->tasks);
-    else
-        write_task(job, 0);
+    sensing->events.count = job->events;
+    cobble_team_run(&sensing->team, job->events > EVENTS_WORTH_SHARING, commit_chore, job,
+                    1 + (job->pages + PAGES_WRITTEN_AT_ONCE - 1) / PAGES_WRITTEN_AT_ONCE);
     size_t first_enters = 0;
     for (size_t i = 0; i < job->pages; i++) {
         cobble_sensor_page *page = &sensing->pages.items[i];
         if (!page->any_due)
             continue;
-        if (!page->holdings[page->current].ids.count)
+        if (page->held_nothing)
             first_enters += page->changes.count;
         page->current = !page->current;
-        count_events(sensing, page);
+        if (page->distances.count)
+            append_distances(sensing, page);
         if (page->any_swept)
             renew_outsets(job->world, i);
     }
@@ -194,14 +231,11 @@ static void free_burst(const step_job *job) {
 }
 
 static bool make_checks(cobble_world *world, const cobble_step_options *options) {
-    step_job job = {world, options, cobble_pages_for(world->sensing->sensors.count), 1};
+    step_job job = {world, cobble_pages_for(world->sensing->sensors.count), 0};
     if (world->sensing->after_burst)
         free_burst(&job);
-    if (!cobble_plan_step(world))
-        return false;
-    if (options->parallel_for && world->sensing->channels.count)
-        job.tasks = cobble_clamp(options->threads, 1, (int32_t)job.pages);
-    if (!prepare_workers(world, (size_t)job.tasks) || !check_pages(&job) || !reserve_events(&job))
+    if (!form_team(world, options) || !cobble_plan_step(world) || !check_pages(&job) ||
+        !reserve_events(&job))
         return false;
     commit_step(&job);
     return true;
@@ -279,14 +313,14 @@ static bool list_if_removed(cobble_world *world, cobble_body body) {
 
 static bool list_departed(cobble_world *world) {
     cobble_sensing *sensing = world->sensing;
-    const cobble_target *targets = sensing->targets.items;
+    const cobble_body *targets = sensing->targets.items;
     const cobble_sensor_slot *sensors = sensing->sensors.items;
     bool any_waiting = sensing->delivered < sensing->events.count;
     bool fits = true;
     sensing->departed_bodies.count = sensing->departed_sensors.count = 0;
     for (uint32_t id = sensing->header.removed_id; id != COBBLE_NONE;
-         id = sensing->uses.items[id].next)
-        fits = fits && list_if_removed(world, targets[id].body);
+         id = sensing->next_ids.items[id])
+        fits = fits && list_if_removed(world, targets[id]);
     for (size_t i = sensing->delivered; i < sensing->events.count; i++)
         fits = fits && list_if_removed(world, sensing->events.items[i].other);
     for (uint32_t i = sensing->header.removed_sensor; i != COBBLE_NONE; i = sensors[i].next)

@@ -74,17 +74,27 @@ bool cobble_rosters_refresh(cobble_world *world) {
     return true;
 }
 
+static bool reserve_ids(cobble_world *world, size_t count) {
+    cobble_sensing *sensing = world->sensing;
+    return count <= COBBLE_MAX_IDS && COBBLE_RESERVE(world, sensing->targets, count) &&
+           COBBLE_RESERVE(world, sensing->births, count) &&
+           COBBLE_RESERVE(world, sensing->holders, count) &&
+           COBBLE_RESERVE(world, sensing->next_ids, count);
+}
+
 static void give_id(cobble_world *world, uint32_t slot) {
     cobble_sensing *sensing = world->sensing;
     uint32_t id = sensing->header.free_id;
     if (id == COBBLE_NONE)
         id = (uint32_t)sensing->targets.count++;
     else
-        sensing->header.free_id = sensing->uses.items[id].next;
-    sensing->targets.items[id] =
-        (cobble_target){cobble_slot_handle(&world->bodies, slot), world->bodies.extras[slot].birth};
-    sensing->uses.items[id] = (cobble_target_use){0, COBBLE_NONE};
-    sensing->uses.count = sensing->targets.count;
+        sensing->header.free_id = sensing->next_ids.items[id];
+    sensing->targets.items[id] = cobble_slot_handle(&world->bodies, slot);
+    sensing->births.items[id] = world->bodies.extras[slot].birth;
+    sensing->holders.items[id] = 0;
+    sensing->next_ids.items[id] = COBBLE_NONE;
+    sensing->births.count = sensing->holders.count = sensing->next_ids.count =
+        sensing->targets.count;
     sensing->links.items[slot] = (cobble_body_links){id, COBBLE_NONE};
 }
 
@@ -95,9 +105,7 @@ bool cobble_sensing_start(cobble_world *world) {
     uint32_t slots = world->bodies.slots;
     if (sensing->started)
         return true;
-    if (!COBBLE_RESERVE(world, sensing->links, slots) ||
-        !COBBLE_RESERVE(world, sensing->targets, slots) ||
-        !COBBLE_RESERVE(world, sensing->uses, slots))
+    if (!COBBLE_RESERVE(world, sensing->links, slots) || !reserve_ids(world, slots))
         return false;
     sensing->started = true;
     sensing->rosters_current = false;
@@ -123,9 +131,7 @@ bool cobble_sensing_body_adding(cobble_world *world, uint32_t slot) {
             return false;
     }
     size_t ids = sensing->targets.count + (sensing->header.free_id == COBBLE_NONE);
-    return ids <= COBBLE_MAX_IDS && COBBLE_RESERVE(world, sensing->targets, ids) &&
-           COBBLE_RESERVE(world, sensing->uses, ids) &&
-           COBBLE_RESERVE(world, sensing->links, slot + 1);
+    return reserve_ids(world, ids) && COBBLE_RESERVE(world, sensing->links, slot + 1);
 }
 
 static void restart_outsets(cobble_world *world, uint32_t slot) {
@@ -149,9 +155,9 @@ void cobble_sensing_body_added(cobble_world *world, uint32_t slot) {
 
 /* Puts a removed body's id on the free chain, or on the other if it is still held. */
 static void file_removed_id(cobble_sensing *sensing, uint32_t id) {
-    cobble_target_use *use = &sensing->uses.items[id];
-    uint32_t *chain = use->holders ? &sensing->header.removed_id : &sensing->header.free_id;
-    use->next = *chain;
+    uint32_t *chain =
+        sensing->holders.items[id] ? &sensing->header.removed_id : &sensing->header.free_id;
+    sensing->next_ids.items[id] = *chain;
     *chain = id;
 }
 
@@ -170,7 +176,7 @@ void cobble_targets_release(cobble_sensing *sensing) {
     uint32_t id = sensing->header.removed_id;
     sensing->header.removed_id = COBBLE_NONE;
     while (id != COBBLE_NONE) {
-        uint32_t next = sensing->uses.items[id].next;
+        uint32_t next = sensing->next_ids.items[id];
         file_removed_id(sensing, id);
         id = next;
     }

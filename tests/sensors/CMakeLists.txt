@@ -1,5 +1,5 @@
 find_package(Threads REQUIRED)
-set(game game.c naive.c ${PROJECT_SOURCE_DIR}/src/cli/thread_pool.c)
+set(game game.c naive.c throng.c ${PROJECT_SOURCE_DIR}/src/cli/thread_pool.c)
 
 add_library(sensors_setup INTERFACE)
 target_include_directories(sensors_setup INTERFACE ${PROJECT_SOURCE_DIR}/include

@@ -1,6 +1,7 @@
 /* Random games against the naive version. Arguments: how many games, and which tests. */
 #include "game.h"
 #include "support.h"
+#include "throng.h"
 
 static uint64_t games = 10;
 
@@ -29,6 +30,19 @@ static void every_thread_count_gives_the_same_game(void **state) {
     }
 }
 
+static void threads_share_every_pass_of_a_large_crowd(void **state) {
+    (void)state;
+    const throng_def throngs[] = {{COBBLE_RADAR, 3000, 0, 2},
+                                  {COBBLE_RADAR, 2000, 1 << 24, 3},
+                                  {COBBLE_SENSOR, 30000, 0, 8},
+                                  {COBBLE_COLLISION_RADAR, 3000, 0, 5}};
+    for (size_t i = 0; i < sizeof throngs / sizeof *throngs; i++) {
+        throng_def alone = throngs[i];
+        alone.threads = 1;
+        assert_int_equal(throng_play(throngs[i]), throng_play(alone));
+    }
+}
+
 static void a_refused_allocation_changes_nothing(void **state) {
     (void)state;
     for (uint64_t seed = 0; seed < games / 4; seed++)
@@ -44,6 +58,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(games_agree_with_the_naive_version),
         cmocka_unit_test(every_instruction_set_gives_the_same_game),
         cmocka_unit_test(every_thread_count_gives_the_same_game),
+        cmocka_unit_test(threads_share_every_pass_of_a_large_crowd),
         cmocka_unit_test(a_refused_allocation_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
