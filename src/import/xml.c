@@ -2,7 +2,19 @@
 #include "document.h"
 
 #include <expat.h>
+#include <stdlib.h>
 #include <string.h>
+
+/*
+ * Expat allocates once for each different name, and millions of them take it many seconds, even
+ * within one tag. Its allocator has no context, so the count is the thread's.
+ */
+enum { MAX_NAMES = 1 << 20 };
+static _Thread_local size_t allocations;
+
+static void *allocate_counted(size_t size) {
+    return ++allocations > MAX_NAMES ? NULL : malloc(size);
+}
 
 typedef struct tree {
     job *job;
@@ -29,6 +41,8 @@ static void start_element(void *context, const char *name, const char **attribut
     size_t count = 0;
     while (attributes[count])
         count++;
+    /* Finding a name slows down once thousands of them crowd the cache. */
+    cobble_job_spend(tree->job, (count + 2) * (allocations >> 13));
     xml_element *element =
         cobble_job_allocate(tree->job, sizeof *element + (count + 1) * sizeof(char *), 1);
     if (!element) {
@@ -79,7 +93,9 @@ static void start_doctype(void *context, const char *name, const char *system_id
 }
 
 const xml_element *cobble_xml_parse(job *job, cobble_bytes bytes) {
-    tree tree = {.job = job, .parser = XML_ParserCreate(NULL)};
+    const XML_Memory_Handling_Suite memory = {allocate_counted, realloc, free};
+    allocations = 0;
+    tree tree = {.job = job, .parser = XML_ParserCreate_MM(NULL, &memory, NULL)};
     if (!tree.parser) {
         cobble_job_stop(job, COBBLE_NO_MEMORY, "out of memory");
         return NULL;
@@ -93,6 +109,10 @@ const xml_element *cobble_xml_parse(job *job, cobble_bytes bytes) {
         enum XML_Error code = XML_GetErrorCode(tree.parser);
         bool cut_off = code == XML_ERROR_NO_ELEMENTS || code == XML_ERROR_UNCLOSED_TOKEN;
         locate(&tree);
+        if (allocations > MAX_NAMES)
+            cobble_job_stop(job, COBBLE_LIMIT,
+                            "the XML is past the limit of a million different names of elements "
+                            "and attributes");
         cobble_job_stop(job, code == XML_ERROR_NO_MEMORY ? COBBLE_NO_MEMORY : COBBLE_BAD_FILE,
                         "bad XML: %s", cut_off ? "the file is cut off" : XML_ErrorString(code));
     }

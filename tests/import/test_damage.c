@@ -3,6 +3,7 @@
 
 #include "heap.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -118,6 +119,16 @@ static void deep_nesting_is_refused(void **state) {
         COBBLE_LIMIT, "properties are nested");
 }
 
+static void a_million_different_names_are_refused(void **state) {
+    (void)state;
+    enum { NAMES = 1100000, LENGTH = sizeof " a000000=''" - 1 };
+    char *attributes = malloc((size_t)NAMES * LENGTH + 1);
+    for (unsigned i = 0; i < NAMES; i++)
+        (void)snprintf(attributes + (size_t)i * LENGTH, LENGTH + 1, " a%06x=''", i);
+    assert_refused(text("<map%s/>", attributes), COBBLE_LIMIT, "a million different names");
+    free(attributes);
+}
+
 static void entities_are_never_loaded(void **state) {
     (void)state;
     add_file("maps/cells.txt", "1,0");
@@ -230,6 +241,7 @@ int main(void) {
         MAP_TEST(compressed_data_is_checked),
         MAP_TEST(files_may_not_refer_to_themselves),
         MAP_TEST(deep_nesting_is_refused),
+        MAP_TEST(a_million_different_names_are_refused),
         MAP_TEST(entities_are_never_loaded),
         MAP_TEST(limits_are_named),
         MAP_TEST(what_a_template_multiplies_is_counted),
