@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <png.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MAX_TILES = 1 << 18 };
 
@@ -38,17 +39,12 @@ static void on_warning(png_structp png, png_const_charp message) {
     (void)message;
 }
 
-static void cut_tiles(const uint8_t *rgba, size_t width, size_t height, bit8_sheet *sheet) {
-    for (size_t y = 0; y < height; y++) {
-        bit8_tile *row = sheet->tiles + y / BIT8_TILE_SIDE * (width / BIT8_TILE_SIDE);
-        for (size_t x = 0; x < width; x++, rgba += 4)
-            row[x / BIT8_TILE_SIDE].pixels[y % BIT8_TILE_SIDE][x % BIT8_TILE_SIDE] =
-                nearest_colour(rgba);
-    }
-    for (size_t i = 0; i < sheet->count; i++) {
-        sheet->tiles[i].group = sheet->group;
-        sheet->tiles[i].number = (int32_t)i + 1;
-    }
+/* Each pass of an interlaced file gives some of a row's pixels, and leaves the rest transparent. */
+static void cut_row(const uint8_t *rgba, size_t width, size_t y, bit8_sheet *sheet) {
+    bit8_tile *row = sheet->tiles + y / BIT8_TILE_SIDE * (width / BIT8_TILE_SIDE);
+    for (size_t x = 0; x < width; x++, rgba += 4)
+        row[x / BIT8_TILE_SIDE].pixels[y % BIT8_TILE_SIDE][x % BIT8_TILE_SIDE] |=
+            nearest_colour(rgba);
 }
 
 /* libpng's one-call reader would apply the file's gamma, which changes colours. */
@@ -62,7 +58,7 @@ static void decode(bit8_loader *loader, png_structp png, png_infop info, bit8_sh
         bit8_fail(loader, 0, "it is %zu by %zu pixels; both must be multiples of 8", width, height);
     if (loader->tile_count > MAX_TILES)
         bit8_fail(loader, 0, "the project's sheets are over the limit of %d tiles", MAX_TILES);
-    uint8_t *rgba = loader->failed ? NULL : bit8_allocate(loader, width * height, 4);
+    uint8_t *rgba = loader->failed ? NULL : bit8_allocate(loader, width, 4); /* One row. */
     sheet->tiles = rgba ? bit8_allocate(loader, count, sizeof *sheet->tiles) : NULL;
     if (!sheet->tiles)
         return;
@@ -72,10 +68,16 @@ static void decode(bit8_loader *loader, png_structp png, png_infop info, bit8_sh
     png_set_add_alpha(png, 255, PNG_FILLER_AFTER);
     int passes = png_set_interlace_handling(png);
     png_read_update_info(png, info);
-    for (size_t row = 0; row < height * (size_t)passes; row++)
-        png_read_row(png, rgba + row % height * width * 4, NULL);
+    for (size_t row = 0; row < height * (size_t)passes; row++) {
+        memset(rgba, 0, width * 4);
+        png_read_row(png, rgba, NULL);
+        cut_row(rgba, width, row % height, sheet);
+    }
+    for (size_t i = 0; i < count; i++) {
+        sheet->tiles[i].group = sheet->group;
+        sheet->tiles[i].number = (int32_t)i + 1;
+    }
     sheet->count = count;
-    cut_tiles(rgba, width, height, sheet);
 }
 
 void bit8_read_sheet(bit8_loader *loader, const char *path, bit8_sheet *sheet) {

@@ -1,6 +1,7 @@
 /* A project's files: what is accepted, and what is said about the rest. */
 #include "fixture.h"
 
+#include <png.h>
 #include <stdlib.h>
 
 #define ASSETS_FILE "bit8.assets.toml"
@@ -43,6 +44,40 @@ DEFINE_TEST(pixels_take_the_nearest_colour_but_never_black) {
     assert_pixels(0, 0, "17c138 ");
     put_png("tilesheet.png", 4, 8, rgba[0]);
     assert_refused("main.b8", "", "4 by 8 pixels");
+}
+
+DEFINE_TEST(an_interlaced_sheet_gives_the_same_pixels) {
+    uint8_t pixels[8][8][3], *rows[8];
+    for (int i = 0; i < 8 * 8 * 3; i++)
+        pixels[i / 24][i / 3 % 8][i % 3] = (uint8_t)(i * i * 7);
+    for (int y = 0; y < 8; y++)
+        rows[y] = pixels[y][0];
+    bit8_screen screens[2];
+    for (int interlace = PNG_INTERLACE_NONE; interlace <= PNG_INTERLACE_ADAM7; interlace++) {
+        FILE *file = fopen("game/tilesheet.png", "wb");
+        png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
+        png_infop info = png_create_info_struct(png);
+        png_init_io(png, file);
+        png_set_IHDR(png, info, 8, 8, 8, PNG_COLOR_TYPE_RGB, interlace, 0, 0);
+        png_set_rows(png, info, rows);
+        png_write_png(png, info, 0, NULL);
+        png_destroy_write_struct(&png, &info);
+        assert_int_equal(fclose(file), 0);
+        assert_main_passes("spr(0, 0, 0)");
+        screens[interlace] = *bit8_game_screen(game);
+    }
+    assert_int_not_equal(screens[0].pixels[7][7], 0);
+    assert_memory_equal(&screens[0], &screens[1], sizeof *screens);
+}
+
+DEFINE_TEST(keys_may_go_back_to_any_earlier_table) {
+    put(SPRITES_FILE, "version = 1\n[sprite.a.animation]\n"
+                      "p.fps = 1\nq.fps = 2\nr.fps = 3\ns.fps = 4\nt.fps = 5\n"
+                      "r.frames = ['A1']\np.frames = ['A1']\nt.frames = ['A1']\n"
+                      "s.frames = ['A1']\nq.frames = ['A1']\n"
+                      "[sprite.b.animation]\n[sprite.c.animation]\n[sprite.a]\n[sprite.c]\n");
+    assert_plays(1);
+    assert_refused(SPRITES_FILE, "[a.x]\n[b.x]\n[c.x]\n[a]\n[c]\n[b]\n[a]", ":7: ");
 }
 
 DEFINE_TEST(bad_assets_are_explained) {
@@ -195,6 +230,8 @@ int main(void) {
         TEST(only_the_entry_script_is_needed),
         TEST(the_numeric_sheet_needs_no_entry_but_must_be_sound),
         TEST(pixels_take_the_nearest_colour_but_never_black),
+        TEST(an_interlaced_sheet_gives_the_same_pixels),
+        TEST(keys_may_go_back_to_any_earlier_table),
         TEST(bad_assets_are_explained),
         TEST(a_stray_solid_is_reported_and_other_keys_are_ignored),
         TEST(toml_is_version_1_1),
