@@ -193,6 +193,20 @@ static const luaL_Reg methods[] = {{"move", self_move},       {"spr", self_spr},
                                    {"collide", self_collide}, {"play", self_play},
                                    {"sprite", self_sprite},   {NULL, NULL}};
 
+static bool is_named(const char *name, size_t length, const char *other) {
+    return length == strlen(other) && memcmp(name, other, length) == 0;
+}
+
+bit8_key bit8_kind_of_key(const char *name, size_t length) {
+    for (member which = X; which <= TYPE; which++)
+        if (is_named(name, length, member_names[which]))
+            return BIT8_PROPERTY_KEY;
+    for (const luaL_Reg *method = methods; method->name; method++)
+        if (is_named(name, length, method->name))
+            return BIT8_METHOD_KEY;
+    return BIT8_FREE_KEY;
+}
+
 /* Replaces the two values on top, __index and __newindex, with a metatable. */
 static void make_metatable(lua_State *L) {
     lua_createtable(L, 0, 2);
@@ -241,8 +255,6 @@ static void push_self(lua_State *L, bit8_actor *actor) {
     lua_pushvalue(L, fields);
     lua_pushcclosure(L, self_newindex, 3);
     make_metatable(L);
-    actor->fields_at = lua_topointer(L, fields);
-    actor->metatable_at = lua_topointer(L, -1);
     make_proxy(L);
     bit8_bind(L, actor, -1);
 }
@@ -260,6 +272,8 @@ void bit8_push_environment(lua_State *L, bit8_actor *actor) {
     int variables = lua_gettop(L);
     push_self(L, actor);
     lua_setfield(L, variables, "self");
+    lua_rawgeti(L, LUA_REGISTRYINDEX, actor->fields);
+    lua_setfield(L, variables, BIT8_FIELDS_KEY);
     lua_rawgetp(L, LUA_REGISTRYINDEX, &variables_metatable_key);
     lua_setmetatable(L, variables);
     lua_pushvalue(L, variables);

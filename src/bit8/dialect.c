@@ -123,3 +123,63 @@ bool bit8_rewrite(bit8_text source, bit8_text *lua) {
     free(waiting);
     return allocated;
 }
+
+/* The first token from here on that is not space or a comment. At the end, it is empty. */
+static bit8_text token_at(char *at, const char *end) {
+    while (at < end && (isspace((unsigned char)*at) || (at[0] == '-' && at[1] == '-')))
+        at += skip_token(at, end) - at;
+    return (bit8_text){at, at < end ? (size_t)(skip_token(at, end) - at) : 0};
+}
+
+static bit8_text token_after(bit8_text token, const char *end) {
+    return token_at(token.bytes + token.size, end);
+}
+
+static bool token_is(bit8_text token, const char *text) {
+    return token.size == strlen(text) && memcmp(token.bytes, text, token.size) == 0;
+}
+
+static bool is_one_of(bit8_text token, const char *marks) {
+    return token.size == 1 && *token.bytes && strchr(marks, *token.bytes);
+}
+
+/* Whether every `self` is the node's, and is only indexed. */
+static bool self_is_plain(bit8_text lua) {
+    const char *end = lua.bytes + lua.size;
+    bool naming_function = false, after_dot = false;
+    for (bit8_text at = token_at(lua.bytes, end), next; at.size; at = next) {
+        next = token_after(at, end);
+        if (token_is(at, BIT8_FIELDS) || (naming_function && token_is(at, ":")))
+            return false;
+        bool indexed = is_one_of(next, ".:[") && next.bytes[1] != next.bytes[0];
+        if (token_is(at, "self") && (after_dot || !indexed))
+            return false;
+        naming_function = token_is(at, "function") || (naming_function && !token_is(at, "("));
+        after_dot = token_is(at, ".") && (at.bytes == lua.bytes || at.bytes[-1] != '.');
+    }
+    return !memchr(lua.bytes, '\r', lua.size); /* To Lua, that ends a comment. */
+}
+
+/* The tokens are those around `self.name`. Before a comma, only an operator rules it out. */
+static bool may_be_assigned(bit8_text before, bit8_text after) {
+    return token_is(before, "function") || (token_is(after, "=") && after.bytes[1] != '=') ||
+           (token_is(after, ",") && !is_one_of(before, "=(+-*/"));
+}
+
+bool bit8_bypass_self(bit8_text lua, bit8_key (*kind_of)(const char *name, size_t length)) {
+    if (!self_is_plain(lua))
+        return false;
+    const char *end = lua.bytes + lua.size;
+    bit8_text before = {lua.bytes, 0};
+    for (bit8_text at = token_at(lua.bytes, end); at.size; before = at, at = token_after(at, end)) {
+        if (!token_is(at, "self"))
+            continue;
+        bit8_text mark = token_after(at, end), name = token_after(mark, end);
+        bit8_key kind = kind_of(name.bytes, name.size);
+        bool checked = kind != BIT8_FREE_KEY && may_be_assigned(before, token_after(name, end));
+        /* The built-in methods do not look at their first argument. Any other may. */
+        if (token_is(mark, ".") ? !checked : token_is(mark, ":") && kind == BIT8_METHOD_KEY)
+            memcpy(at.bytes, BIT8_FIELDS, at.size);
+    }
+    return true;
+}

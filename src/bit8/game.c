@@ -15,12 +15,9 @@ static void *allocate(void *context, void *block, size_t old_size, size_t new_si
     size_t total = game->lua_bytes - (block ? old_size : 0) + new_size;
     if (total > MAX_UNTRUSTED_BYTES && !game->options.trusted)
         return NULL;
-    void *resized = NULL;
-    if (new_size == 0)
-        free(block);
-    else if (!(resized = realloc(block, new_size)))
-        return NULL;
-    game->lua_bytes = total;
+    void *resized = bit8_pool_resize(&game->pool, block, old_size, new_size);
+    if (resized || new_size == 0)
+        game->lua_bytes = total;
     return resized;
 }
 
@@ -87,11 +84,6 @@ static bool is_callback(lua_State *L, bit8_phase phase) {
     return false;
 }
 
-/* A macro, since compilers drop calls to a function that only fetches. */
-#define FETCH_LINES(from, lines)                                                                   \
-    for (uintptr_t line = 0; line < (lines); line++)                                               \
-    __builtin_prefetch((const void *)((uintptr_t)(from) + 64 * line))
-
 static void run_phase(lua_State *L, bit8_phase phase) {
     bit8_game *game = bit8_game_of(L);
     game->phase = phase;
@@ -103,12 +95,6 @@ static void run_phase(lua_State *L, bit8_phase phase) {
         bit8_actor *actor = &game->actors[i];
         if (!actor->node.enabled && phase != BIT8_INIT)
             continue;
-        /* Many nodes outgrow the cache. A table's slots tend to lie right after it. */
-        if (i + 2 < game->project.node_count) {
-            FETCH_LINES(actor[2].callbacks_at[phase], 2);
-            FETCH_LINES(actor[2].fields_at, 10);
-            FETCH_LINES(actor[2].metatable_at, 4);
-        }
         game->running = actor;
         actor->look_changed = false;
         if (actor->callbacks[phase]) {
@@ -122,14 +108,13 @@ static void run_phase(lua_State *L, bit8_phase phase) {
 }
 
 static void push_script(lua_State *L, const char *name) {
-    if (bit8_load_script(L, name, "") != LUA_OK)
+    if (bit8_load_script(L, name, BIT8_DIALECT) != LUA_OK)
         lua_error(L);
 }
 
-/* `self` is far quicker as a constant. A script that assigns to it must fail only if it gets there.
- */
+/* A script that assigns to `self` must fail only if it gets there. */
 static void push_node_script(lua_State *L, const char *name) {
-    if (bit8_load_script(L, name, "local self <const> = self;") == LUA_OK)
+    if (bit8_load_script(L, name, BIT8_QUICK_SELF) == LUA_OK)
         return;
     lua_pop(L, 1);
     push_script(L, name);
@@ -155,7 +140,6 @@ static void run_node_script(lua_State *L, bit8_actor *actor, int compiled) {
     for (bit8_phase phase = BIT8_INIT; phase <= BIT8_DRAW; phase++) {
         lua_pushstring(L, phase_names[phase]);
         lua_rawget(L, variables);
-        actor->callbacks_at[phase] = lua_topointer(L, -1);
         if (is_callback(L, phase))
             actor->callbacks[phase] = luaL_ref(L, LUA_REGISTRYINDEX);
     }
@@ -219,6 +203,7 @@ void bit8_game_destroy(bit8_game *game) {
         return;
     if (game->lua)
         lua_close(game->lua);
+    bit8_pool_free(&game->pool);
     cobble_world_destroy(game->world);
     free(game->actors);
     free(game->cameras);

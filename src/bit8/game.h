@@ -3,6 +3,8 @@
 #define BIT8_GAME_H
 
 #include "bit8.h"
+#include "dialect.h"
+#include "pool.h"
 
 #include <lauxlib.h>
 #include <lua.h>
@@ -29,8 +31,6 @@ typedef struct bit8_actor {
     int counter;
     size_t frame;
     const bit8_animation *animation;
-    /* Where Lua keeps them, only ever for fetching them early. */
-    const void *callbacks_at[BIT8_DRAW + 1], *fields_at, *metatable_at;
     bit8_node node;
     bit8_presence presence;
 } bit8_actor;
@@ -50,6 +50,7 @@ struct bit8_game {
     cobble_body hook_owner;
     bit8_options options;
     size_t lua_bytes;
+    bit8_pool pool;
     bool told_of_sandbox, exited;
     int exit_status;
     bit8_project project;
@@ -69,6 +70,9 @@ void bit8_draw_in_world(bit8_game *game, const bit8_tile *tile, int64_t x, int64
 void bit8_open_nodes(lua_State *L);
 /* The actor of the method that is running. */
 bit8_actor *bit8_check_self(lua_State *L);
+bit8_key bit8_kind_of_key(const char *name, size_t length);
+/* The key in a node's environment that leads to the table behind `self`. No script would use it. */
+#define BIT8_FIELDS_KEY "the fields of self"
 /* Pushes a script's private variables, then the environment that leads to them. */
 void bit8_push_environment(lua_State *L, bit8_actor *actor);
 const bit8_tile *bit8_current_tile(const bit8_actor *actor);
@@ -93,10 +97,9 @@ void bit8_check(lua_State *L, cobble_status status);
 
 /* sandbox.c */
 void bit8_open_libraries(lua_State *L);
-/*
- * Pushes a project's file as a function, or else a message, and returns Lua's status. With a
- * prologue, which may be empty, the file is in BIT8's dialect and follows it on its first line.
- */
-int bit8_load_script(lua_State *L, const char *name, const char *prologue);
+/* BIT8_QUICK_SELF is the dialect with `self` as a constant, which a script cannot assign. */
+typedef enum bit8_language { BIT8_PLAIN_LUA, BIT8_DIALECT, BIT8_QUICK_SELF } bit8_language;
+/* Pushes a project's file as a function, or else a message, and returns Lua's status. */
+int bit8_load_script(lua_State *L, const char *name, bit8_language language);
 
 #endif

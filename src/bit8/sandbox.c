@@ -2,7 +2,6 @@
  * Lua's libraries as a game gets them. Unless it is trusted, it can read the project's files and
  * use the standard streams, and touch nothing else on the machine.
  */
-#include "dialect.h"
 #include "game.h"
 
 #include <lualib.h>
@@ -19,14 +18,21 @@ static const char *read_piece(lua_State *L, void *context, size_t *size) {
     return piece->bytes;
 }
 
-int bit8_load_script(lua_State *L, const char *name, const char *prologue) {
+/* Gives what must come before the script, on its first line. */
+static const char *quicken_self(bit8_text lua) {
+    if (bit8_bypass_self(lua, bit8_kind_of_key))
+        return "local self <const>, " BIT8_FIELDS " <const> = self, _ENV['" BIT8_FIELDS_KEY "'];";
+    return "local self <const> = self;";
+}
+
+int bit8_load_script(lua_State *L, const char *name, bit8_language language) {
     const char *chunk_name = lua_pushfstring(L, "@%s", name);
     char path[BIT8_PATH_SIZE];
     bit8_text text;
     const char *problem = bit8_file_find(bit8_game_of(L)->project.root, name, path);
     if (!problem)
         problem = bit8_file_read(path, &text);
-    if (!problem && prologue) {
+    if (!problem && language != BIT8_PLAIN_LUA) {
         bit8_text source = text;
         problem = bit8_rewrite(source, &text) ? NULL : "does not fit in memory";
         free(source.bytes);
@@ -35,7 +41,8 @@ int bit8_load_script(lua_State *L, const char *name, const char *prologue) {
     if (problem) {
         lua_pushfstring(L, "the file \"%s\" %s", name, problem);
     } else {
-        bit8_text pieces[] = {{(char *)prologue, prologue ? strlen(prologue) : 0}, text};
+        const char *prologue = language == BIT8_QUICK_SELF ? quicken_self(text) : "";
+        bit8_text pieces[] = {{(char *)prologue, strlen(prologue)}, text};
         status = lua_load(L, read_piece, pieces, chunk_name, "t");
         free(text.bytes);
     }
@@ -119,7 +126,7 @@ static int guard_load(lua_State *L) {
 
 static int guard_loadfile(lua_State *L) {
     bool has_environment = !lua_isnone(L, 3);
-    if (bit8_load_script(L, luaL_checkstring(L, 1), NULL) != LUA_OK)
+    if (bit8_load_script(L, luaL_checkstring(L, 1), BIT8_PLAIN_LUA) != LUA_OK)
         return fail_with_message(L);
     if (has_environment) {
         lua_pushvalue(L, 3);
@@ -136,7 +143,7 @@ static int finish_dofile(lua_State *L, int status, lua_KContext context) {
 
 static int guard_dofile(lua_State *L) {
     lua_settop(L, 1);
-    if (bit8_load_script(L, luaL_checkstring(L, 1), NULL) != LUA_OK)
+    if (bit8_load_script(L, luaL_checkstring(L, 1), BIT8_PLAIN_LUA) != LUA_OK)
         return lua_error(L);
     lua_callk(L, 0, LUA_MULTRET, 0, finish_dofile);
     return finish_dofile(L, LUA_OK, 0);
@@ -151,7 +158,7 @@ static int search_project(lua_State *L) {
         const char *name = lua_pushlstring(L, rest, strcspn(rest, ";"));
         char path[BIT8_PATH_SIZE];
         if (!bit8_file_find(bit8_game_of(L)->project.root, name, path)) {
-            if (bit8_load_script(L, name, NULL) != LUA_OK)
+            if (bit8_load_script(L, name, BIT8_PLAIN_LUA) != LUA_OK)
                 return lua_error(L);
             lua_insert(L, -2);
             return 2;

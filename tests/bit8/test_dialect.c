@@ -36,6 +36,53 @@ DEFINE_TEST(everything_else_is_left_alone) {
         assert_rewrites(unfinished[i], NULL);
 }
 
+static bit8_key kind_of(const char *name, size_t length) {
+    if (length != 1)
+        return BIT8_FREE_KEY;
+    return *name == 'x' ? BIT8_PROPERTY_KEY : *name == 'm' ? BIT8_METHOD_KEY : BIT8_FREE_KEY;
+}
+
+/* In the script, SELF is a `self` that should be bypassed. */
+static void assert_bypasses(const char *script, bool plain) {
+    char text[200] = "", expected[200] = "";
+    strncpy(text, script, sizeof text - 1);
+    strncpy(expected, script, sizeof expected - 1);
+    for (char *at = text; (at = strstr(at, "SELF"));) {
+        for (int i = 0; i < 4; i++) {
+            expected[at - text + i] = BIT8_FIELDS[i];
+            at[i] = "self"[i];
+        }
+    }
+    assert_int_equal(bit8_bypass_self((bit8_text){text, strlen(text)}, kind_of), plain);
+    assert_string_equal(text, expected);
+}
+
+DEFINE_TEST(self_is_bypassed_where_nothing_is_checked) {
+    assert_bypasses("local a, b = SELF.x, SELF . x f(SELF.x, self.x, 'a'..SELF.x)", true);
+    assert_bypasses("SELF:m() self:other() SELF.own, SELF.x.y = SELF.x == 1 self[1] = 2", true);
+    assert_bypasses("self.x --[[]] = 1 local a <const> self.x, self.m = 1 function self.m()", true);
+    assert_bypasses("myself.x = 'self.x' -- self\nfunction a.b() SELF:m() end", true);
+}
+
+DEFINE_TEST(self_is_left_alone_if_it_may_be_another_or_be_changed) {
+    const char *scripts[] = {"local self",
+                             "function a.b:c()",
+                             "function(self)",
+                             "for self in a",
+                             "rawset(self, 1)",
+                             "rawset(_G.self.x)",
+                             "local self ::a::",
+                             "a = self..1",
+                             "local _slf",
+                             "-- a\rlocal self\n",
+                             "self"};
+    for (size_t i = 0; i < sizeof scripts / sizeof *scripts; i++) {
+        char script[100];
+        (void)snprintf(script, sizeof script, "a = self.x %s", scripts[i]);
+        assert_bypasses(script, false);
+    }
+}
+
 DEFINE_TEST(code_that_a_script_loads_is_plain_lua) {
     put("lib.lua", "return spr(A1, 0, 0)");
     assert_main_passes("A1 = 'A2' require 'lib' dofile 'lib.lua' assert(not load 'func f() end')");
@@ -47,6 +94,8 @@ int main(void) {
         TEST(func_starts_a_line_and_is_followed_by_a_space),
         TEST(bare_ids_are_quoted_in_three_places),
         TEST(everything_else_is_left_alone),
+        TEST(self_is_bypassed_where_nothing_is_checked),
+        TEST(self_is_left_alone_if_it_may_be_another_or_be_changed),
         TEST(code_that_a_script_loads_is_plain_lua),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

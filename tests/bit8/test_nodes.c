@@ -67,6 +67,33 @@ DEFINE_TEST(self_is_strict) {
         1);
 }
 
+DEFINE_TEST(self_is_as_strict_in_a_script_that_only_indexes_it) {
+    put("world.b8map", GRID NODES FROG);
+    assert_frog_passes("self.x, self.y, self.hp = 3, 1, 5 self:move(1, 0) node('Frog').y = 2 "
+                       "assert(self.x == 4 and self.y == 2 and node('Frog').x == 4)"
+                       "assert(self['hp'] == 5 and select('#', ...) == 0)"
+                       "assert(fails(function() self.x = 0.5 end))"
+                       "assert(fails(function() self.name, self.hp = 'Toad', 5 end))"
+                       "assert(fails(function() function self.move() end end))"
+                       "self.hurt = function(me) me.x = 0.5 end "
+                       "assert(fails(function() self:hurt() end))",
+                       1);
+    assert_frog_passes("local t = { x = 1 } function t:get() return self.x end "
+                       "assert(t:get() == 1 and self.x == 9)",
+                       1);
+}
+
+DEFINE_TEST(values_survive_when_memory_outgrows_the_pool) {
+    assert_main_passes("local function text(i) return i .. ('.'):rep(i % 600) end "
+                       "local all = {} "
+                       "for i = 1, 150000 do all[i] = { text(i) } all[i // 2 + 1][2] = i // 2 end "
+                       "for i = 1, #all, 2 do all[i] = false end collectgarbage() "
+                       "for i = 1, #all, 2 do all[i] = { text(i), i - 1 } end "
+                       "assert(collectgarbage 'count' > 40000)"
+                       "for i, t in ipairs(all) do "
+                       "  assert(t[1] == text(i) and (i > 75000 or t[2] == i - 1)) end");
+}
+
 DEFINE_TEST(handles_are_lenient_but_closed) {
     put("world.b8map", GRID NODES FROG NODE("N7", "5", 1, 2) "enabled = false\ntype = 'Camera'");
     assert_frog_passes(
@@ -126,6 +153,8 @@ int main(void) {
         TEST(each_node_writes_its_own_variables),
         TEST(node_callbacks_are_captured_once_and_the_entry_s_are_not),
         TEST(self_is_strict),
+        TEST(self_is_as_strict_in_a_script_that_only_indexes_it),
+        TEST(values_survive_when_memory_outgrows_the_pool),
         TEST(handles_are_lenient_but_closed),
         TEST(presses_last_for_one_tick_and_never_reach_draw),
         TEST(the_pacer_drops_a_backlog_but_no_press),

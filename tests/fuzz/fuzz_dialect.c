@@ -23,12 +23,17 @@ static void check_edits(bit8_text source, bit8_text lua) {
     }
 }
 
+static bit8_key kind_of(const char *name, size_t length) {
+    return length ? (bit8_key)((unsigned char)name[length - 1] % 3) : BIT8_FREE_KEY;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     bit8_text source = {calloc(size + 1, 1), size}, lua;
     memcpy(source.bytes, data, size);
     if (!bit8_rewrite(source, &lua) || lua.bytes[lua.size] != '\0')
         abort();
     check_edits(source, lua);
+    bit8_bypass_self(lua, kind_of);
     free(source.bytes);
     free(lua.bytes);
     return 0;
