@@ -16,10 +16,12 @@ typedef struct volley_group {
     crowd_map_axis along, across;
     crowd_ints is_steep;
     crowd_ints first_byte, line_bytes; /* the corner's byte on line 0, and from line to line */
-    crowd_ints reach, turns; /* the end of the run in hand, and whether it ends the line */
+    crowd_ints reach;                  /* the end of the run in hand */
+    crowd_ints has_more, turns;        /* another run follows it; that one is on the next line */
     crowd_ints byte, mask;
-    crowd_ints filled; /* the cells of the last run that was read */
-    crowd_ints unfit;  /* lanes that must take a single cast */
+    crowd_ints filled;   /* the cells of the last run that was read */
+    crowd_ints unfit;    /* lanes that must take a single cast */
+    crowd_ints ends_off; /* the map */
 } volley_group;
 
 CROWD_INLINE crowd_ints choose_number(crowd_ints is_y, int32_t x, int32_t y) {
@@ -46,10 +48,12 @@ CROWD_INLINE void swap_if_steep(crowd_ints is_steep, crowd_ints pair[2]) {
 
 CROWD_INLINE void plan_run(volley_group *group, const crowd_scan *scan) {
     crowd_ints leaves_at = crowd_quotient(scan->precedence, scan->divisor);
-    crowd_ints reach = crowd_min(crowd_min(leaves_at, scan->last_place), scan->place + VOLLEY_RUN);
+    crowd_ints end = crowd_min(leaves_at, scan->last_place);
+    crowd_ints reach = crowd_min(end, scan->place + VOLLEY_RUN);
     const crowd_ints zero = {0};
     group->reach = reach;
     group->turns = (leaves_at == reach) & (scan->line != scan->last_line);
+    group->has_more = group->turns | (reach < end);
     group->byte = group->first_byte + scan->line * group->line_bytes + (scan->place >> 2);
     group->mask = ((zero + 4) << 2 * (reach - scan->place)) - 1;
 }
@@ -57,16 +61,19 @@ CROWD_INLINE void plan_run(volley_group *group, const crowd_scan *scan) {
 CROWD_INLINE void aim_group(const cobble_map_axis axes[2], const cobble_ray *rays,
                             volley_group *group) {
     cobble_quad quads[CROWD_LANES];
-    crowd_ints ends[4], from[2], by[2], spans[2], margin = {0};
+    const crowd_ints zero = {0};
+    crowd_ints ends[4], from[2], to[2], by[2], spans[2], starts_off = zero, ends_off = zero;
     EACH_LANE(lane) {
         quads[lane] = cobble_load_quad(&rays[lane]);
     }
     crowd_columns(quads, ends);
     EACH_AXIS(axis) {
-        crowd_ints to = ends[2 + axis] - axes[axis].origin;
+        crowd_ints last = zero + (axes[axis].extent - 1), end = ends[2 + axis] - axes[axis].origin;
         from[axis] = ends[axis] - axes[axis].origin;
-        by[axis] = to - from[axis];
-        margin |= from[axis] | to | (axes[axis].extent - 1 - crowd_max(from[axis], to));
+        to[axis] = crowd_min(crowd_max(end, zero), last);
+        by[axis] = end - from[axis];
+        starts_off |= (from[axis] | (last - from[axis])) >> 31;
+        ends_off |= end != to[axis];
         spans[axis] = crowd_max(by[axis], -by[axis]);
     }
     crowd_ints is_steep = spans[1] > spans[0];
@@ -74,15 +81,15 @@ CROWD_INLINE void aim_group(const cobble_map_axis axes[2], const cobble_ray *ray
     crowd_map_axis along = choose_axis(axes, is_steep), across = choose_axis(axes, ~is_steep);
     /* Floats must divide exactly as far as the ray's last cell. */
     crowd_ints fit =
-        ~(margin >> 31) & (length < COBBLE_LONGEST_SCAN) &
+        ~starts_off & (length < COBBLE_LONGEST_SCAN) &
         (crowd_real(length + 5 * along.side) * crowd_real(height + across.side) < 0x1p23F);
     swap_if_steep(is_steep, from);
+    swap_if_steep(is_steep, to);
     swap_if_steep(is_steep, by);
     /* An unfit lane becomes a ray of no length in the map's corner, which is safe to look up. */
     crowd_scan scan = crowd_scan_of(
-        &along, &across,
-        (crowd_leg){from[0] & fit, (from[0] + by[0]) & fit, length & fit, by[0] >> 31},
-        (crowd_leg){from[1] & fit, (from[1] + by[1]) & fit, height & fit, by[1] >> 31}, is_steep);
+        &along, &across, (crowd_leg){from[0] & fit, to[0] & fit, length & fit, by[0] >> 31},
+        (crowd_leg){from[1] & fit, to[1] & fit, height & fit, by[1] >> 31}, is_steep);
     /* A layer's columns follow its rows in one block. */
     group->first_byte = (is_steep & (axes[0].line_bytes * axes[1].cells)) + (scan.corner >> 2);
     group->line_bytes = choose_number(is_steep, axes[0].line_bytes, axes[1].line_bytes);
@@ -93,6 +100,7 @@ CROWD_INLINE void aim_group(const cobble_map_axis axes[2], const cobble_ray *ray
     group->across = across;
     group->is_steep = is_steep;
     group->unfit = ~fit;
+    group->ends_off = ends_off;
     plan_run(group, &scan);
 }
 
@@ -105,7 +113,7 @@ CROWD_INLINE bool scan_group(const cobble_planes *planes, uint32_t layers, volle
         window |= crowd_gather(planes->bits[cobble_lowest_bit(layers)][COBBLE_X], group->byte);
     group->filled = window >> 2 * (scan->place & 3) & group->mask;
     crowd_ints is_clear = group->filled == 0, turns = is_clear & group->turns;
-    crowd_ints goes = turns | (is_clear & (group->reach < scan->last_place));
+    crowd_ints goes = is_clear & group->has_more;
     scan->place = crowd_max(scan->place, group->reach & goes);
     scan->precedence += scan->precedence_step & turns;
     scan->line += scan->line_step & turns;
@@ -123,13 +131,15 @@ _Static_assert(offsetof(cobble_hit, pixel) == 4 && offsetof(cobble_hit, normal) 
                "the order of a hit's fields");
 
 /* Writes each hit as if its cell were whole, but for the tile and the layer. */
-CROWD_INLINE volley_ends land_group(const cobble_map_axis axes[2], const volley_group *group,
-                                    cobble_hit *hits) {
+CROWD_INLINE volley_ends land_group(const cobble_map_axis axes[2], bool is_walled,
+                                    const volley_group *group, cobble_hit *hits) {
     const crowd_scan *scan = &group->scan;
     crowd_ints bit = crowd_first_filled(group->filled), places_on = bit >> 1;
     crowd_landing at = crowd_landing_of(&group->along, &group->across, scan, places_on);
     crowd_ints cell[2] = {crowd_scan_cell(&group->along, scan, places_on), scan->line};
-    crowd_ints finds = (group->filled != 0) & ~group->unfit;
+    crowd_ints at_border = (cell[0] < 0) | (cell[0] == group->along.cells);
+    crowd_ints finds = (group->filled != 0) & ~(at_border | group->unfit);
+    crowd_ints unfit = group->unfit | (group->ends_off & ~finds & -(int32_t)is_walled);
     crowd_ints lands = finds & -(bit & 1) & (crowd_scan_progress(scan, places_on) != 0);
     swap_if_steep(group->is_steep, cell);
     swap_if_steep(group->is_steep, at.pixel);
@@ -146,7 +156,7 @@ CROWD_INLINE volley_ends land_group(const cobble_map_axis axes[2], const volley_
         memcpy(bytes + sizeof(cobble_quad), &quads[1][lane], sizeof(cobble_quad));
         memset(bytes + 2 * sizeof(cobble_quad), 0, sizeof *hits - 2 * sizeof(cobble_quad));
     }
-    return (volley_ends){crowd_signs(finds), crowd_signs(lands), crowd_signs(group->unfit)};
+    return (volley_ends){crowd_signs(finds), crowd_signs(lands), crowd_signs(unfit)};
 }
 
 /* For as many groups as have 64 lanes, or fewer. */
@@ -156,7 +166,7 @@ CROWD_INLINE void finish_groups(const cobble_ray_rules *rules, const volley_grou
     const cobble_map_axis axes[2] = {world->planes.axes[0], world->planes.axes[1]};
     volley_ends all = {0};
     for (size_t i = 0; i < count; i++) {
-        volley_ends ends = land_group(axes, &groups[i], hits + i * CROWD_LANES);
+        volley_ends ends = land_group(axes, world->def.walled, &groups[i], hits + i * CROWD_LANES);
         all.found |= ends.found << i * CROWD_LANES;
         all.landed |= ends.landed << i * CROWD_LANES;
         all.unfit |= ends.unfit << i * CROWD_LANES;
