@@ -107,7 +107,7 @@ end
 
 --- Times a scene that should cost at most four times the plain workload.
 ---@param workload string
----@param build fun(): harness.Contender
+---@param build fun(): harness.Contender, cobble.World?, cobble.Body[]?
 local function no_cliff(workload, build)
     harness.time(workload, function() return 1, build().run end)
     harness.goal_within(workload, "move")
