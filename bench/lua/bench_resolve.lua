@@ -2,7 +2,7 @@
 local harness = require "harness"
 
 local COUNT = 10000
-local open = package.loadlib(package.searchpath("tilecollider", package.cpath),
+local open = package.loadlib(assert(package.searchpath("tilecollider", package.cpath)),
     "luaopen_tilecollider")
 
 -- Each contender gets its own copy of the loop, so that LuaJIT compiles it for that one alone.

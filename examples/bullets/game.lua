@@ -5,6 +5,13 @@ local TILE, COLUMNS, ROWS = 24, 40, 30
 local ARMS, FRAMES_A_WAVE = 9, 26
 
 ---@class Game
+---@field world cobble.World
+---@field player cobble.Body
+---@field bullets cobble.Body[]
+---@field dx number[]
+---@field dy number[]
+---@field stopped cobble.MoveResults
+---@field grazes integer
 local Game = { BULLETS = 10000, WIDTH = TILE * COLUMNS, HEIGHT = TILE * ROWS, CORE = 2, GRAZE = 18 }
 Game.__index = Game
 

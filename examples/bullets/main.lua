@@ -7,7 +7,8 @@ local graphics, is_down = love.graphics, love.keyboard.isDown
 local TICK = 1 / 60
 local COLOURS = { { 1, 0.4, 0.55 }, { 1, 0.75, 0.35 }, { 0.4, 0.8, 1 }, { 0.7, 0.55, 1 } }
 
-local game, sprites, lag, tick_time = Game.new(), nil, 0, 0
+local game, lag, tick_time = Game.new(), 0, 0
+local sprites
 
 function love.load()
     local dot = graphics.newCanvas(16, 16)

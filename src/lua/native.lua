@@ -22,11 +22,11 @@ local native = ffi.cast([[struct {
     bool (*get_handle)(void *, void *, void *, size_t);
     bool (*move_many)(void *, void *, void *, size_t, void *);
     bool (*raycast)(void *, double, double, double, double, int32_t *);
-} *]], parts.native)
+} *]], parts.native) --[[@as table<string, function>]]
 
 local world, body, records = parts.world, parts.body, parts.bodies
 local type, rawget = type, rawget
-local result, answer = Move(), ffi.new "bool[1]"
+local result, answer = Move() --[[@as table]], ffi.new "bool[1]"
 
 local move, checked_move = native.move, body.move
 function body.move(self, dx, dy, options)
@@ -90,7 +90,8 @@ end
 
 local move_many, checked_move_many = native.move_many, world.move_many
 local get_handle = native.get_handle
-local capacity, handles, amounts, moves = 0, nil, nil, nil
+local capacity = 0
+local handles, amounts, moves
 local none = {}
 
 ---@return boolean gathered false if any item is wrong

@@ -289,12 +289,12 @@ static void push_method(lua_State *L, cobble_side side, const char *name) {
     push_closure(L, in_c[side - COBBLE_LEFT], side, name);
     cobble_lua_load(L, walk_source, sizeof walk_source, "=tilecollider");
     lua_pushstring(L, name);
+    lua_pushvalue(L, -3);
+    push_closure(L, cells_of, side, name);
+    lua_pushcfunction(L, peak_of);
     lua_pushinteger(L, COBBLE_RESOLVER_MAX_CELLS);
     lua_pushinteger(L, COBBLE_RESOLVER_MAX_REACH);
     lua_pushinteger(L, COBBLE_MAX_COORDINATE);
-    lua_pushvalue(L, -6);
-    push_closure(L, cells_of, side, name);
-    lua_pushcfunction(L, peak_of);
     lua_call(L, 7, 2);
     lua_setupvalue(L, -3, WALK);
     lua_remove(L, -2);

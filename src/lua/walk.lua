@@ -1,10 +1,8 @@
 -- One method of tilecollider, with its callbacks made from Lua: there they can yield, and LuaJIT
 -- can inline them. The resolver in C takes every case that is not ordinary, and raises the errors.
 
----@type string, integer, integer, integer
-local name, max_cells, max_reach, max_tile_side = ...
----@type function, function, function
-local resolve_in_c, checked_cells, checked_peak = select(5, ...)
+---@type string, function, function, function, integer, integer, integer
+local name, resolve_in_c, checked_cells, checked_peak, max_cells, max_reach, max_tile_side = ...
 
 local vertical = name == "top" or name == "bottom"
 local forward = name == "right" or name == "bottom"

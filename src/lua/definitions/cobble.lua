@@ -79,7 +79,7 @@ function World:type_is(type, ancestor) end
 function World:define_tile(id, settings) end
 
 ---@param id integer
----@return { layer: string, one_way: cobble.Side?, whole: boolean }? nil if it is not defined
+---@return { layer: string, one_way: cobble.Side?, whole: boolean }? tile Nil if it is not defined.
 function World:describe_tile(id) end
 
 ---@param id integer

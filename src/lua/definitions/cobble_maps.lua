@@ -83,6 +83,6 @@ function cobble.load(path, options) end
 function cobble.read_map(path, options) end
 
 --- The world's layers and tiles as they are now, as bytes that load without the importer.
----@param level (cobble.Level|table)? Any of its parts, to save with them.
+---@param level table? Any parts of a `cobble.Level`, to save with them.
 ---@return string
 function World:bake(level) end

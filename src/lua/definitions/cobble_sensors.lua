@@ -13,8 +13,10 @@ local Body = {}
 ---@field distance_to_border number The radius, less that distance.
 ---@field overlap_distance number Only for kind "sensor": both radii, less that distance.
 
---- Without `detail_mode`, the first argument is just the other body.
----@alias cobble.Hook fun(detection: cobble.Detection|cobble.Body, sensor: cobble.Sensor)
+--- A detection or, without `detail_mode`, just the other body. It passes for either.
+---@class cobble.Detected: cobble.Detection, cobble.Body
+
+---@alias cobble.Hook fun(detection: cobble.Detected, sensor: cobble.Sensor)
 
 ---@class cobble.SensorSettings
 ---@field radius number? Default 30. "Closer" is strict.
