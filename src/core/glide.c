@@ -48,7 +48,10 @@ bool cobble_may_detour(const cobble_world *world, uint32_t slot, const int32_t a
                               backward) < COBBLE_FACING(by_x, backward);
 }
 
-/* Shortens plain steps that bodies refuse. False if the tiles must then be asked again. */
+/*
+ * Shortens plain steps that bodies refuse. False if the tiles must then be asked again, or if
+ * bodies that were not listed could shorten them further.
+ */
 static bool stop_at_bodies(const cobble_world *world, uint32_t slot, const int32_t amounts[2],
                            const cobble_neighbours *near, bool has_no_tiles,
                            cobble_outcome outcomes[2]) {
@@ -64,7 +67,8 @@ static bool stop_at_bodies(const cobble_world *world, uint32_t slot, const int32
                 free = cobble_steps_before(&body, &box, cobble_stride_way(stride, axis), free);
         }
         outcomes[axis] = cobble_outcome_of(stride, free);
-        if (axis == COBBLE_X && outcomes[axis].by != by && !has_no_tiles)
+        if ((axis == COBBLE_X && outcomes[axis].by != by && !has_no_tiles) ||
+            (free && near->count == COBBLE_FEW_NEIGHBOURS))
             return false;
         box = cobble_rect_shifted(box, outcomes[axis].by, 0);
     }
@@ -82,9 +86,7 @@ cobble_status cobble_finish_glide(cobble_world *world, uint32_t slot, const int3
     if (traits->flags & COBBLE_HAS_DETOURS
             ? near.count || cobble_may_detour(world, slot, amounts, outcomes[0].by, outcomes[0].hit,
                                               outcomes[1].hit)
-            : near.count == COBBLE_FEW_NEIGHBOURS ||
-                  (near.count &&
-                   !stop_at_bodies(world, slot, amounts, &near, has_no_tiles, outcomes)))
+            : near.count && !stop_at_bodies(world, slot, amounts, &near, has_no_tiles, outcomes))
         return cobble_move_subpixels(world, slot, amounts[0], amounts[1], result);
     cobble_record_move(&world->bodies, slot, outcomes[0], outcomes[1], result);
     cobble_index_follow(world, slot);

@@ -4,7 +4,7 @@
 static void walk_both_axes(cobble_walker *walker, const cobble_stride strides[2], bool hit[2],
                            cobble_move_report *report) {
     const cobble_body_traits *traits = walker->traits;
-    if (strides[0].reach <= 32 && strides[1].reach <= 32) {
+    if ((traits->flags & COBBLE_HAS_DETOURS) && strides[0].reach <= 32 && strides[1].reach <= 32) {
         cobble_rect area = cobble_rect_around(
             walker->box,
             cobble_rect_shifted(walker->box, COBBLE_FACING(strides[0].reach, strides[0].backward),
