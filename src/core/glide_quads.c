@@ -52,8 +52,12 @@ CROWD_INLINE cobble_status glide_in_quads(cobble_world *world, size_t slot, cobb
                                                 is_small, shifts);
     if (COBBLE_RARELY(x.free < 0))
         return cobble_move_slowly(world, (uint32_t)slot, dx, dy, result);
-    /* Y waits for this, and a trip through the vector would be slower. */
-    int32_t by = COBBLE_FACING(cobble_min(x.free, stride.steps[0]), amount[0] >> 31);
+    /* The empty asm keeps this a branch, so that Y's look-up need not wait for X's. */
+    int32_t by = quad_unhindered(stride).by[0];
+    if (COBBLE_RARELY(x.free < stride.steps[0])) {
+        __asm__ volatile("");
+        by = COBBLE_FACING(x.free, stride.backward[0]);
+    }
     cobble_clearance y = cobble_clearance_ahead(planes, layers, COBBLE_Y, front[1], box[0] + by,
                                                 box[2] + by, is_small, shifts);
 

@@ -1,7 +1,14 @@
 /* Keeping the index up to date. */
 #include "world.h"
 
-enum { BODIES_FOR_EACH_BUCKET = 2 };
+/* Up to FEW_BODIES share one bucket, and are simply read. */
+enum { BODIES_FOR_EACH_BUCKET = 2, FEW_BODIES = 4 };
+
+/* Bodies up to 4 pixels are class 0, up to 16 class 2, and then each doubling is a class. */
+static uint32_t size_class_of(const cobble_body_traits *traits) {
+    int32_t size = cobble_max(traits->size[0], traits->size[1]);
+    return size <= 4 ? 0 : (uint32_t)cobble_max(2, cobble_highest_bit((uint64_t)size - 1) - 1);
+}
 
 static uint32_t bucket_at(const cobble_grid *grid, const cobble_rect *pixels) {
     return cobble_index_bucket(grid, cobble_index_cell(grid, pixels->low[0]),
@@ -20,7 +27,7 @@ COBBLE_INLINE void write_edges(cobble_grid *grid, const cobble_index_node *node,
 }
 
 static uint32_t last_filled(const cobble_grid *grid, uint32_t bucket) {
-    uint32_t second = grid->shelves[bucket].link / 8;
+    uint32_t second = cobble_shelf_next(&grid->shelves[bucket]);
     return second ? second : bucket;
 }
 
@@ -30,9 +37,9 @@ static void shelve(cobble_world *world, cobble_grid *grid, uint32_t slot) {
     node->bucket = bucket_at(grid, &pixels);
     cobble_shelf *shelves = grid->shelves;
     uint32_t shelf = last_filled(grid, node->bucket);
-    if (shelves[shelf].link % 8 == COBBLE_SHELF_SIZE) {
+    if (cobble_shelf_count(&shelves[shelf]) == COBBLE_SHELF_SIZE) {
         shelf = grid->first_free ? grid->first_free : grid->bucket_count + grid->spares_used++;
-        grid->first_free = grid->first_free ? shelves[shelf].link / 8 : 0;
+        grid->first_free = grid->first_free ? cobble_shelf_next(&shelves[shelf]) : 0;
         shelves[shelf].link = shelves[node->bucket].link - COBBLE_SHELF_SIZE;
         shelves[node->bucket].link = shelf * 8 + COBBLE_SHELF_SIZE;
     }
@@ -70,7 +77,7 @@ static size_t grid_bytes(const cobble_grid *grid) {
 
 static bool grow_grid(cobble_world *world, cobble_grid *grid) {
     cobble_grid grown = *grid;
-    grown.bucket_count = grid->bucket_count ? grid->bucket_count * 2 : 8;
+    grown.bucket_count = grid->bucket_count == 1 ? 8 : grid->bucket_count * 2 + !grid->bucket_count;
     /* Rows a golden section apart spread wide, tall and square crowds alike. */
     grown.stride = (uint32_t)((uint64_t)grown.bucket_count * 0x61C88647U >> 32) | 1;
     grown.spares_used = grown.first_free = 0;
@@ -80,7 +87,7 @@ static bool grow_grid(cobble_world *world, cobble_grid *grid) {
     grown.shelves =
         (void *)((char *)grown.block + (0 - (uintptr_t)grown.block) % sizeof *grown.shelves);
     for (uint32_t shelf = 0; shelf < grid->bucket_count + grid->spares_used; shelf++)
-        for (uint32_t at = 0; at < grid->shelves[shelf].link % 8; at++)
+        for (uint32_t at = 0; at < cobble_shelf_count(&grid->shelves[shelf]); at++)
             shelve(world, &grown, grid->shelves[shelf].slots[at]);
     cobble_release(world, grid->block, grid_bytes(grid));
     *grid = grown;
@@ -91,7 +98,7 @@ bool cobble_index_reserve(cobble_world *world, uint32_t slot, const cobble_body_
     cobble_index *index = &world->index;
     if (!cobble_index_covers(index, traits->layer))
         return true;
-    int32_t size_class = (int32_t)cobble_size_class(traits);
+    int32_t size_class = (int32_t)size_class_of(traits);
     cobble_grid *grid = &index->grids[traits->layer][size_class];
     grid->cell_bits = size_class + 4;
     grid->unit_bits = cobble_max(size_class - 2, 0);
@@ -99,7 +106,9 @@ bool cobble_index_reserve(cobble_world *world, uint32_t slot, const cobble_body_
         return false;
     while (index->nodes.count <= slot)
         index->nodes.items[index->nodes.count++] = (cobble_index_node){0};
-    return grid->count < grid->bucket_count * BODIES_FOR_EACH_BUCKET || grow_grid(world, grid);
+    uint32_t room =
+        grid->bucket_count == 1 ? FEW_BODIES : grid->bucket_count * BODIES_FOR_EACH_BUCKET;
+    return grid->count < room || grow_grid(world, grid);
 }
 
 void cobble_index_insert(cobble_world *world, uint32_t slot) {
@@ -108,7 +117,7 @@ void cobble_index_insert(cobble_world *world, uint32_t slot) {
     if (!cobble_index_covers(index, traits->layer))
         return;
     cobble_index_node *node = &index->nodes.items[slot];
-    node->size_class = cobble_size_class(traits);
+    node->size_class = size_class_of(traits);
     cobble_grid *grid = &index->grids[traits->layer][node->size_class];
     shelve(world, grid, slot);
     grid->count++;

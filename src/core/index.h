@@ -25,6 +25,14 @@ typedef struct cobble_shelf {
     uint32_t link;
 } cobble_shelf;
 
+static inline uint32_t cobble_shelf_count(const cobble_shelf *shelf) {
+    return shelf->link % 8;
+}
+
+static inline uint32_t cobble_shelf_next(const cobble_shelf *shelf) {
+    return shelf->link / 8;
+}
+
 typedef struct cobble_index_node {
     uint32_t bucket;
     uint32_t place; /* the shelf times 8, plus the place on it */
@@ -44,12 +52,6 @@ typedef struct cobble_grid {
      * The last two are 0, for the area's other edges. */
     int32_t reach[4];
 } cobble_grid;
-
-/* Bodies up to 4 pixels are class 0, up to 16 class 2, and then each doubling is a class. */
-static inline uint32_t cobble_size_class(const cobble_body_traits *traits) {
-    int32_t size = cobble_max(traits->size[0], traits->size[1]);
-    return size <= 4 ? 0 : (uint32_t)cobble_max(2, cobble_highest_bit((uint64_t)size - 1) - 1);
-}
 
 /* The bias keeps the numbers positive. */
 static inline uint32_t cobble_index_cell(const cobble_grid *grid, int32_t pixel) {

@@ -73,6 +73,16 @@ COBBLE_INLINE bool cobble_block_goes_on(const cobble_shelf_block *block) {
             block->shelves[3]->link) >= 8;
 }
 
+/* Whether the body's collider overlaps the area. With none it may say either. */
+COBBLE_INLINE bool cobble_slot_meets(const cobble_bodies *bodies, uint32_t slot,
+                                     cobble_quad edges) {
+    const cobble_quad is_high = {0, 0, -1, -1}, collider = cobble_load_quad(&bodies->traits[slot]);
+    cobble_quad box = cobble_load_twice(&bodies->positions[slot]) +
+                      COBBLE_SHUFFLE(collider, collider, 0, 1, 0, 1) + (collider & is_high);
+    return cobble_byte_signs((cobble_words)(COBBLE_SHUFFLE(box, edges, 0, 1, 4, 5) <
+                                            COBBLE_SHUFFLE(box, edges, 6, 7, 2, 3))) == 0xFFFF;
+}
+
 /* True if it proves that no other body overlaps the area, which holds the body's own box. */
 COBBLE_INLINE bool cobble_is_alone(const cobble_index *index, const cobble_body_traits *traits,
                                    cobble_quad edges) {
@@ -82,6 +92,11 @@ COBBLE_INLINE bool cobble_is_alone(const cobble_index *index, const cobble_body_
     const cobble_grid *grid;
     for (cobble_grid_walk walk = cobble_walk_grids(index, traits->blocked_by);
          cobble_next_grid(&walk, &grid);) {
+        if (grid->bucket_count == 1) {
+            for (uint32_t at = 0; at < grid->count; at++)
+                own -= cobble_slot_meets(index->bodies, grid->shelves->slots[at], edges);
+            continue;
+        }
         cobble_shelf_block block = cobble_shelves_around(grid, edges);
         if (!block.places || cobble_block_goes_on(&block))
             return false;
