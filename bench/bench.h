@@ -101,7 +101,14 @@ bench_map bench_map_standard(void);
 void bench_map_free(bench_map *map);
 
 /** A world with that map: tile 1 is whole, 2 is a `/` slope and 3 a `\`. `bytes` may be NULL. */
-cobble_world *bench_world(const bench_map *map, size_t *bytes);
+cobble_world *bench_world_on(cobble_instruction_set set, const bench_map *map, size_t *bytes);
+
+static inline cobble_world *bench_world(const bench_map *map, size_t *bytes) {
+    return bench_world_on(COBBLE_FASTEST, map, bytes);
+}
+
+/** A contender's name for Cobble on that set, such as "cobble-avx2". */
+const char *bench_set_name(cobble_instruction_set set);
 
 /** Boxes that overlap neither the map nor one another. Velocities are multiples of 1/256. */
 typedef struct bench_crowd {

@@ -85,10 +85,36 @@ static void race(const workload *job) {
     bench_map_free(&map);
 }
 
+/** One call at a time, on each instruction set that this processor has. */
+static void race_instruction_sets(const char *name, int32_t speed) {
+    if (!bench_wanted(name))
+        return;
+    bench_map map = bench_map_standard();
+    bench_crowd crowd = bench_crowd_make(&map, BENCH_CROWD, speed);
+    bench_herd herds[COBBLE_NEON];
+    bench_contender contenders[COBBLE_NEON];
+    size_t count = 0;
+    for (cobble_instruction_set set = COBBLE_PLAIN_C; set <= COBBLE_NEON; set++) {
+        if (!cobble_instruction_set_available(set))
+            continue;
+        herds[count] = bench_herd_make(bench_world_on(set, &map, NULL), &crowd, NULL);
+        contenders[count] = (bench_contender){
+            .name = bench_set_name(set), .run = bench_herd_move, .context = &herds[count]};
+        count++;
+    }
+    bench_race(name, BENCH_CROWD, 100, contenders, count);
+    while (count)
+        bench_herd_free(&herds[--count]);
+    bench_crowd_free(&crowd);
+    bench_map_free(&map);
+}
+
 void bench_moves(void) {
     for (size_t i = 0; i < BENCH_COUNT(workloads); i++)
         if (bench_wanted(workloads[i].name))
             race(&workloads[i]);
+    race_instruction_sets("move-slow-lanes", 4);
+    race_instruction_sets("move-fast-lanes", 64);
     bench_goal_faster("move-slow", "cobble", "swept", 1);
     bench_goal_faster("move-slow", "cobble-batch", "swept", 2);
     bench_goal_faster("move-fast", "cobble", "swept", 1.5);

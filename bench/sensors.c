@@ -220,13 +220,11 @@ static void race_radars(const char *workload, uint32_t bodies) {
 }
 
 static void race_instruction_sets(const char *workload) {
-    static const char *const names[] = {NULL, "cobble-plain-c", "cobble-avx2", "cobble-avx512",
-                                        "cobble-neon"};
     for (cobble_instruction_set set = COBBLE_PLAIN_C; set <= COBBLE_NEON; set++) {
         if (!bench_wanted(workload) || !cobble_instruction_set_available(set))
             continue;
         scene *s = scene_make((scene_def){.bodies = BENCH_CROWD, .instruction_set = set});
-        bench_contender contender = stepping(names[set], s);
+        bench_contender contender = stepping(bench_set_name(set), s);
         bench_race(workload, BENCH_CROWD, rounds_for(BENCH_CROWD), &contender, 1);
         scene_free(s);
     }

@@ -79,11 +79,18 @@ static void define_tiles(cobble_world *world, int32_t side) {
         bench_check(world, cobble_tile_define(world, i + 1, &kinds[i]));
 }
 
-cobble_world *bench_world(const bench_map *map, size_t *bytes) {
+const char *bench_set_name(cobble_instruction_set set) {
+    static const char *const names[] = {"cobble", "cobble-plain-c", "cobble-avx2", "cobble-avx512",
+                                        "cobble-neon"};
+    return names[set];
+}
+
+cobble_world *bench_world_on(cobble_instruction_set set, const bench_map *map, size_t *bytes) {
     cobble_world_def def = {.columns = map->columns,
                             .rows = map->rows,
                             .tile_width = map->tile,
-                            .tile_height = map->tile};
+                            .tile_height = map->tile,
+                            .instruction_set = set};
     if (bytes)
         def.allocator = bench_counting_allocator(bytes);
     cobble_world *world;

@@ -5,10 +5,9 @@
 #include "bodies.h"
 #include "planes.h"
 
-/* Adding this to pixels leaves the nearest number of subpixels, ties to even, in the low bits. */
-#define COBBLE_ROUNDING_ADDEND 0x1.8p36
+/* The addition leaves the nearest number of subpixels, ties to even, in the low bits. */
 static inline int64_t cobble_subpixels(double pixels) {
-    const double large = COBBLE_ROUNDING_ADDEND;
+    const double large = 0x1.8p36;
     double sum = pixels + large;
     int64_t sum_bits, large_bits;
     memcpy(&sum_bits, &sum, sizeof sum);

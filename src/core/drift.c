@@ -1,13 +1,9 @@
-/* The first try at a move, and the choice among the fast paths. */
+/*
+ * The first try at a move, and the choice among the fast paths. Most short moves cover only empty
+ * cells. That is cheaper to prove than a glide is to make, and then both axes simply take their
+ * whole steps. A ledge to climb or a floor to snap from would be in the area too.
+ */
 #include "move_quads.h"
-
-static cobble_status move_in_scalars(cobble_world *world, cobble_body body, double dx, double dy,
-                                     cobble_move *result) {
-    COBBLE_TRY(cobble_check_change(world, body));
-    return cobble_glide(world, body.index, dx, dy, result);
-}
-
-#ifdef COBBLE_HAS_CROWD_LANES
 
 /* The cells of a patch, by how many rows and columns it has beyond the first. */
 #define PATCH(rows, columns) (0x0101010101010101U * ((2U << (columns)) - 1) >> 8 * (7 - (rows)))
@@ -18,21 +14,56 @@ static const union {
 } patch_masks = {{PATCHES(0), PATCHES(1), PATCHES(2), PATCHES(3), PATCHES(4), PATCHES(5),
                   PATCHES(6), PATCHES(7)}};
 
-/* The area is on the map, and fits in a patch. */
-CROWD_INLINE bool is_clear_on_map(const cobble_planes *planes, uint32_t layers, cobble_quad area,
-                                  bool shifts) {
-    const cobble_quad cells = quad_cells(planes, area, shifts);
-    /* Each of these has a column in its low half and a row in its high half. */
-    uint64_t first = ((cobble_words)cells)[0], more = ((cobble_words)cells)[1] - first;
+/* The two corners of a patch each have a column in their low half and a row in their high half. */
+COBBLE_INLINE bool patch_is_empty(const cobble_planes *planes, uint32_t layers, uint64_t first,
+                                  uint64_t last) {
+    uint64_t more = last - first;
     uint64_t mask = patch_masks.all[(uint32_t)(more | more >> 29)] << first % 4;
     uint32_t strip = (uint32_t)first / 4 * (uint32_t)planes->axes[COBBLE_Y].cells;
-    size_t at = strip + (first >> 32);
+    size_t at = strip + (size_t)(first >> 32);
     if (!COBBLE_RARELY(layers != COBBLE_SOLID))
         return !(cobble_load_bits(planes->strips[0] + at) & mask);
     for (; layers; layers &= layers - 1)
         if (cobble_load_bits(planes->strips[cobble_lowest_bit(layers)] + at) & mask)
             return false;
     return true;
+}
+
+static cobble_status move_in_scalars(cobble_world *world, cobble_body body, double dx, double dy,
+                                     cobble_move *result) {
+    COBBLE_TRY(cobble_check_change(world, body));
+    const uint32_t slot = body.index;
+    const cobble_body_traits *traits = &world->bodies.traits[slot];
+    if (!(traits->flags & COBBLE_MAY_DRIFT) || world->index.occupied ||
+        !(dx * dx + dy * dy <= COBBLE_LONGEST_DRIFT * COBBLE_LONGEST_DRIFT))
+        return cobble_glide(world, slot, dx, dy, result);
+    const cobble_rect box = cobble_slot_collider(&world->bodies, slot);
+    cobble_outcome outcomes[2];
+    uint64_t first = 0, last = 0;
+    COBBLE_UNROLLED for (int axis = 0; axis < 2; axis++) {
+        const cobble_map_axis *map = &world->planes.axes[axis];
+        cobble_stride stride = cobble_stride_of((int32_t)cobble_subpixels(axis ? dy : dx),
+                                                world->bodies.motions[slot].remainder[axis]);
+        outcomes[axis] = cobble_unhindered(stride);
+        int32_t low = box.low[axis] - map->origin + cobble_spread(stride, outcomes[axis].by, 0);
+        int32_t high = box.high[axis] - map->origin + cobble_spread(stride, outcomes[axis].by, -1);
+        if ((low | (map->extent - high)) < 0)
+            return cobble_glide(world, slot, dx, dy, result);
+        first |= (uint64_t)cobble_cell_of(map, low) << 32 * axis;
+        last |= (uint64_t)cobble_cell_of(map, high - 1) << 32 * axis;
+    }
+    if (!patch_is_empty(&world->planes, traits->blocked_by & world->planes.layers, first, last))
+        return cobble_glide(world, slot, dx, dy, result);
+    cobble_record_move(&world->bodies, slot, outcomes[0], outcomes[1], result);
+    return COBBLE_OK;
+}
+
+#ifdef COBBLE_HAS_CROWD_LANES
+
+CROWD_INLINE bool is_clear_on_map(const cobble_planes *planes, uint32_t layers, cobble_quad area,
+                                  bool shifts) {
+    const cobble_words corners = (cobble_words)quad_cells(planes, area, shifts);
+    return patch_is_empty(planes, layers, corners[0], corners[1]);
 }
 
 /* The area is not all on the map. */
@@ -51,11 +82,6 @@ static COBBLE_NOINLINE CROWD_TARGET cobble_status glide_instead(cobble_world *wo
     return quad_glide(world, slot, result, dx, dy, world->planes.can_shift);
 }
 
-/*
- * Most short moves cover only empty cells. That is cheaper to prove than a glide is to make, and
- * then both axes simply take their whole steps. A ledge to climb or a floor to snap from would be
- * in the area too.
- */
 CROWD_INLINE cobble_status drift(cobble_world *world, size_t slot, cobble_move *result, double dx,
                                  double dy, bool shifts) {
     const cobble_planes *planes = &world->planes;
