@@ -4,6 +4,8 @@
  * whole steps. A ledge to climb or a floor to snap from would be in the area too.
  */
 #include "move_quads.h"
+#include "shelf.h"
+#include "walk.h"
 
 /* The cells of a patch, by how many rows and columns it has beyond the first. */
 #define PATCH(rows, columns) (0x0101010101010101U * ((2U << (columns)) - 1) >> 8 * (7 - (rows)))
@@ -76,6 +78,15 @@ CROWD_INLINE bool is_clear_off_map(const cobble_world *world, size_t slot, cobbl
             (!world->def.walled && quad_signs(apart)));
 }
 
+CROWD_INLINE bool is_clear_of_tiles(const cobble_world *world, size_t slot, cobble_quad area,
+                                    bool shifts) {
+    const cobble_planes *planes = &world->planes;
+    if (COBBLE_RARELY(quad_signs(quad_margins(planes, area))))
+        return is_clear_off_map(world, slot, area);
+    return is_clear_on_map(planes, world->bodies.traits[slot].blocked_by & planes->layers, area,
+                           shifts);
+}
+
 static COBBLE_NOINLINE CROWD_TARGET cobble_status glide_instead(cobble_world *world, size_t slot,
                                                                 cobble_move *result, double dx,
                                                                 double dy) {
@@ -84,25 +95,38 @@ static COBBLE_NOINLINE CROWD_TARGET cobble_status glide_instead(cobble_world *wo
 
 CROWD_INLINE cobble_status drift(cobble_world *world, size_t slot, cobble_move *result, double dx,
                                  double dy, bool shifts) {
-    const cobble_planes *planes = &world->planes;
     const cobble_quad amount = quad_subpixels(dx, dy);
     if (COBBLE_RARELY(quad_signs(quad_beyond(amount, COBBLE_LONGEST_DRIFT))))
         return quad_glide(world, slot, result, dx, dy, shifts);
     const quad_stride stride = quad_strides(world, slot, amount);
     const quad_outcome outcome = quad_unhindered(stride);
     const cobble_quad area = quad_area(quad_box(world, slot), stride, outcome.by);
-    bool is_clear =
-        COBBLE_RARELY(quad_signs(quad_margins(planes, area)))
-            ? is_clear_off_map(world, slot, area)
-            : is_clear_on_map(planes, world->bodies.traits[slot].blocked_by & planes->layers, area,
-                              shifts);
-    if (COBBLE_RARELY(!is_clear))
+    if (COBBLE_RARELY(!is_clear_of_tiles(world, slot, area, shifts)))
         return glide_instead(world, slot, result, dx, dy);
     if (COBBLE_RARELY(world->index.occupied))
         return cobble_finish_quads(world, slot, result, true, amount, area, outcome.by,
                                    outcome.remainder, outcome.hit);
     quad_record(&world->bodies, slot, outcome, 0, result);
     return COBBLE_OK;
+}
+
+/* A straight move stays inside the same area. False, with nothing done, if that is not clear. */
+static CROWD_TARGET bool drift_straight(cobble_world *world, uint32_t slot, cobble_move *result,
+                                        double dx, double dy) {
+    const cobble_body_traits *traits = &world->bodies.traits[slot];
+    const cobble_quad amount = quad_subpixels(dx, dy);
+    if (!(traits->flags & COBBLE_MAY_DRIFT) ||
+        quad_signs(quad_beyond(amount, COBBLE_LONGEST_DRIFT)))
+        return false;
+    const quad_stride stride = quad_strides(world, slot, amount);
+    const quad_outcome outcome = quad_unhindered(stride);
+    const cobble_quad area = quad_area(quad_box(world, slot), stride, outcome.by);
+    if (!is_clear_of_tiles(world, slot, area, false) ||
+        !cobble_is_alone(&world->index, traits, area + cobble_load_quad(world->planes.corner)))
+        return false;
+    quad_record(&world->bodies, slot, outcome, 0, result);
+    cobble_index_follow(world, slot);
+    return true;
 }
 
 static COBBLE_NOINLINE CROWD_TARGET cobble_status move_otherwise(cobble_world *world,
@@ -162,4 +186,16 @@ void cobble_choose_move(cobble_world *world) {
 cobble_status cobble_body_move(cobble_world *world, cobble_body body, double dx, double dy,
                                cobble_move *result) {
     return world->move(world, body, dx, dy, result);
+}
+
+cobble_status cobble_body_move_straight(cobble_world *world, cobble_body body, double dx, double dy,
+                                        cobble_move *result) {
+    COBBLE_TRY(cobble_check_move(world, body, dx, dy));
+#ifdef COBBLE_HAS_CROWD_LANES
+    if (world->def.instruction_set != COBBLE_PLAIN_C &&
+        drift_straight(world, body.index, result, dx, dy))
+        return COBBLE_OK;
+#endif
+    return cobble_move_by_rules(world, body.index, (cobble_vector){dx, dy},
+                                &(cobble_move_options){.straight = true}, NULL, result);
 }

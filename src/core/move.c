@@ -78,13 +78,6 @@ cobble_status cobble_move_slowly(cobble_world *world, uint32_t slot, double dx, 
     return cobble_move_by_rules(world, slot, (cobble_vector){dx, dy}, NULL, NULL, result);
 }
 
-cobble_status cobble_body_move_straight(cobble_world *world, cobble_body body, double dx, double dy,
-                                        cobble_move *result) {
-    COBBLE_TRY(cobble_check_move(world, body, dx, dy));
-    return cobble_move_by_rules(world, body.index, (cobble_vector){dx, dy},
-                                &(cobble_move_options){.straight = true}, NULL, result);
-}
-
 cobble_status cobble_body_move_with(cobble_world *world, cobble_body body, double dx, double dy,
                                     const cobble_move_options *options,
                                     cobble_move_report *report) {
