@@ -42,6 +42,12 @@ cobble_progress cobble_path_meet(const cobble_path *path, cobble_rect box,
                                  const cobble_blocker *blocker, cobble_progress limit) {
     const cobble_rect *bounds = &blocker->bounds;
     cobble_progress at = cobble_path_entry(path, &box, bounds);
+    /* From outside, a plain box refuses the step that would enter it. Most blockers end here. */
+    if (!blocker->shape && !blocker->one_way && !cobble_rects_overlap(box, *bounds)) {
+        bool enters =
+            cobble_rects_overlap(cobble_box_on_path(path, box, cobble_step_made(at)), *bounds);
+        return enters & (cobble_progress_steps(at) < cobble_progress_steps(limit)) ? at : limit;
+    }
     cobble_rect there = cobble_box_on_path(path, box, at);
     if (blocker->shape && !blocker->one_way && box.high[0] - box.low[0] == 1 &&
         box.high[1] - box.low[1] == 1)

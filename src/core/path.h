@@ -59,6 +59,11 @@ static inline int64_t cobble_progress_steps(cobble_progress progress) {
     return (int64_t)progress.done[0] + progress.done[1];
 }
 
+/* One step on. The result's axis means nothing. */
+static inline cobble_progress cobble_step_made(cobble_progress at) {
+    return (cobble_progress){{at.done[0] + !at.axis, at.done[1] + at.axis}, at.axis};
+}
+
 static inline cobble_rect cobble_box_on_path(const cobble_path *path, cobble_rect box,
                                              cobble_progress at) {
     return cobble_rect_shifted(box, at.done[0] * cobble_way_sign(path->way[0]),

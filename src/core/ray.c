@@ -46,7 +46,7 @@ static bool try_ray_against(void *context, const cobble_blocker *blocker) {
         steps = cobble_progress_steps(met);
         if (steps == cobble_progress_steps(cast->stop))
             return false;
-        stop = (cobble_progress){{met.done[0] + !met.axis, met.done[1] + met.axis}, 0};
+        stop = cobble_step_made(met);
     }
     if (steps == search->steps &&
         cobble_blocker_order(world, blocker) > cobble_blocker_order(world, &search->first))
