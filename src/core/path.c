@@ -46,7 +46,7 @@ cobble_progress cobble_path_meet(const cobble_path *path, cobble_rect box,
     if (!blocker->shape && !blocker->one_way && !cobble_rects_overlap(box, *bounds)) {
         bool enters =
             cobble_rects_overlap(cobble_box_on_path(path, box, cobble_step_made(at)), *bounds);
-        return enters & (cobble_progress_steps(at) < cobble_progress_steps(limit)) ? at : limit;
+        return enters && cobble_progress_steps(at) < cobble_progress_steps(limit) ? at : limit;
     }
     cobble_rect there = cobble_box_on_path(path, box, at);
     if (blocker->shape && !blocker->one_way && box.high[0] - box.low[0] == 1 &&
