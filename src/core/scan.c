@@ -76,7 +76,7 @@ COBBLE_INLINE int32_t scan_on(const cobble_planes *planes, uint32_t layers, int 
             scan->line += scan->line_step;
             scan->place = reach;
             scan->precedence += scan->precedence_step;
-        } else if (COBBLE_RARELY(!(bit & 1)) && place == SCAN_FENCE) {
+        } else if (COBBLE_RARELY(place == SCAN_FENCE)) {
             scan->corner += SCAN_ADVANCE;
             scan->place = SCAN_FENCE - 1 - SCAN_ADVANCE;
             scan->last_place -= SCAN_ADVANCE;
@@ -111,8 +111,15 @@ static COBBLE_NOINLINE bool scan_by_rules(const cobble_ray_rules *rules, cobble_
     return miss_tiles(hit);
 }
 
-/* The ray starts on the map. Without rules it is a plain one: it ends there too, and meets solid.
- */
+/* Most rays that come to such a cell end there, so a plain one does not save its scan. */
+static COBBLE_NOINLINE bool end_plain_ray(const cobble_world *world, cobble_point from,
+                                          cobble_point to, cobble_point cell, cobble_hit *hit) {
+    const cobble_ray_rules rules = cobble_default_ray_rules(world);
+    const cobble_ray ray = {from, to};
+    return cobble_hit_cell(&rules, &ray, cell, hit) || cobble_hit_tiles(&rules, &ray, hit);
+}
+
+/* The ray starts on the map. A plain one has no rules: it ends there too, and meets only solid. */
 COBBLE_INLINE bool scan_along(const cobble_world *world, const cobble_ray_rules *rules,
                               cobble_point from, cobble_point to, int axis, cobble_hit *hit) {
     const cobble_planes *planes = &world->planes;
@@ -128,9 +135,10 @@ COBBLE_INLINE bool scan_along(const cobble_world *world, const cobble_ray_rules 
         return miss_tiles(hit);
     if (!COBBLE_RARELY(!hit_whole_cell(world, layers, &scan, axis, bit, hit)))
         return true;
-    const cobble_ray_rules defaults = cobble_default_ray_rules(world);
+    if (!rules)
+        return end_plain_ray(world, from, to, cell_of_scan(planes, &scan, axis, bit >> 1), hit);
     cobble_scan rest = scan;
-    return scan_by_rules(rules ? rules : &defaults, from, to, &rest, axis, bit, hit);
+    return scan_by_rules(rules, from, to, &rest, axis, bit, hit);
 }
 
 COBBLE_INLINE bool can_scan(const cobble_planes *planes, cobble_point from, cobble_point to) {
