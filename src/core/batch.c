@@ -12,15 +12,14 @@ static cobble_status check_entries(cobble_world *world, const cobble_batch *batc
 
 #ifdef COBBLE_HAS_CROWD_LANES
 
-_Static_assert(COBBLE_MAX_DISTANCE == 1 << 29, "the exponent in count_good_entries");
-
 /*
  * Counts the entries, in whole vectors and short of the last, before any that may be bad. Says
  * whether each one's slot is below the next one's. Lanes hold a handle's or an amount's two halves.
  */
 static CROWD_TARGET size_t count_good_entries(const cobble_bodies *store, const cobble_batch *batch,
                                               bool *rises) {
-    const int32_t top_of_longest = (1023 + 29) << 20;
+    /* The high half of a double, which orders as the number does. */
+    const int32_t top_of_longest = (1023 + cobble_highest_bit(COBBLE_MAX_DISTANCE)) << 20;
     const crowd_ints is_second = (crowd_ints)((crowd_pairs){0} + 0xFFFFFFFF00000000U);
     crowd_ints falls = {0};
     size_t done = 0;
