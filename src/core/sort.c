@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { FEW_TO_SORT = 32 };
+enum { FEW_TO_SORT = 32, SMALL_SORT = 16, SMALL_KEYS = 1 << 27 };
 
 /* Counts the items that go before each. An insertion sort would mispredict once for every item. */
 static void sort_by_rank(cobble_keyed *items, size_t count) {
@@ -18,6 +18,21 @@ static void sort_by_rank(cobble_keyed *items, size_t count) {
         }
         ranks[i] = rank;
     }
+    for (size_t i = 0; i < count; i++)
+        items[ranks[i]] = copies[i];
+}
+
+/* The same for keys that differ only in their low bits, in loops that compilers vectorise. */
+static void sort_by_small_rank(cobble_keyed *items, size_t count) {
+    cobble_keyed copies[SMALL_SORT];
+    int32_t keys[SMALL_SORT] = {0}, ranks[SMALL_SORT] = {0};
+    for (size_t i = 0; i < count; i++) {
+        copies[i] = items[i];
+        keys[i] = (int32_t)(items[i].key % SMALL_KEYS * SMALL_SORT + i);
+    }
+    for (size_t i = 0; i < count; i++)
+        for (size_t other = 0; other < SMALL_SORT; other++)
+            ranks[other] += keys[other] > keys[i];
     for (size_t i = 0; i < count; i++)
         items[ranks[i]] = copies[i];
 }
@@ -41,16 +56,17 @@ bool cobble_sort(cobble_world *world, cobble_keyed_array *array, size_t first) {
         ordered++;
     if (ordered >= count)
         return true;
+    uint64_t differing = 0;
+    for (size_t i = first; i < array->count; i++)
+        differing |= array->items[i].key ^ array->items[first].key;
     if (count <= FEW_TO_SORT) {
-        sort_by_rank(array->items + first, count);
+        bool is_small = count <= SMALL_SORT && differing < SMALL_KEYS;
+        (is_small ? sort_by_small_rank : sort_by_rank)(array->items + first, count);
         return true;
     }
     if (!COBBLE_RESERVE(world, *array, array->count + count))
         return false;
     cobble_keyed *items = array->items + first;
-    uint64_t differing = 0;
-    for (size_t i = 0; i < count; i++)
-        differing |= items[i].key ^ items[0].key;
     for (int shift = 0; shift < 64; shift += 8)
         if (differing >> shift & 255)
             sort_by_byte(items, items + count, count, shift);
