@@ -11,7 +11,7 @@ static const uint32_t plain_bits[COBBLE_LANES] = {1,   2,   4,    8,    16,   32
 static inline uint32_t plain_inside(const uint32_t *places, const uint32_t *ids,
                                     cobble_lane_circle circle) {
     uint32_t mask = 0;
-    for (uint32_t i = 0; i < COBBLE_LANES; i++) {
+    COBBLE_NOT_UNROLLED for (uint32_t i = 0; i < COBBLE_LANES; i++) {
         int32_t dx = cobble_low_half(places[i] - circle.centre);
         int32_t dy = cobble_low_half((places[i] >> 16) - (circle.centre >> 16));
         uint32_t inside = (dx * dx < circle.limit - dy * dy) & (ids[i] != circle.skipped);
@@ -27,15 +27,15 @@ static inline void plain_pack(const uint32_t *ids, uint32_t mask, uint32_t *out)
 
 static inline uint32_t plain_equal(const uint32_t *a, const uint32_t *b) {
     uint32_t mask = 0;
-    for (uint32_t i = 0; i < COBBLE_LANES; i++)
-        mask |= plain_bits[i] & (0U - (a[i] == b[i]));
+    COBBLE_NOT_UNROLLED for (uint32_t i = 0; i < COBBLE_LANES; i++) mask |=
+        plain_bits[i] & (0U - (a[i] == b[i]));
     return mask;
 }
 
 static inline uint32_t plain_find(const uint32_t *ids, uint32_t id) {
     uint32_t mask = 0;
-    for (uint32_t i = 0; i < COBBLE_LANES; i++)
-        mask |= plain_bits[i] & (0U - (ids[i] == id));
+    COBBLE_NOT_UNROLLED for (uint32_t i = 0; i < COBBLE_LANES; i++) mask |=
+        plain_bits[i] & (0U - (ids[i] == id));
     return mask;
 }
 
