@@ -176,7 +176,12 @@ COBBLE_INLINE void fetch_ahead(const cobble_lane_grid *grid, const lanes_windows
 /* False if the catches run out of room. */
 COBBLE_INLINE bool test_window(cobble_lanes_inside *inside, cobble_lanes_find *find,
                                lanes_scan *scan, const cobble_lane_grid *grid,
-                               const lanes_windows *windows, size_t i, bool folds) {
+                               const lanes_windows *windows, const cobble_probes *probes, size_t i,
+                               bool folds) {
+    if (!windows->count[1][i])
+        return true;
+    scan->coarse_centre = cobble_coarse_place(probes->at[0][i], probes->at[1][i]);
+    scan->circle = (cobble_lane_circle){windows->centre[i], probes->limit[i], probes->skipped[i]};
     size_t cell = windows->cell[i];
     size_t columns = windows->count[0][i];
     for (uint32_t row = windows->count[1][i]; row; row--, cell = cell_below(grid, cell, folds)) {
@@ -214,9 +219,7 @@ COBBLE_INLINE size_t scan_with(cobble_lanes_inside *inside, cobble_lanes_find *f
         if (large && i + CELLS_FETCHED_AHEAD < count)
             fetch_ahead(&grid, &windows, i, folds);
         scan.doubts = 0;
-        scan.coarse_centre = cobble_coarse_place(probes->at[0][i], probes->at[1][i]);
-        scan.circle = (cobble_lane_circle){windows.centre[i], probes->limit[i], probes->skipped[i]};
-        if (!test_window(inside, find, &scan, &grid, &windows, i, folds))
+        if (!test_window(inside, find, &scan, &grid, &windows, probes, i, folds))
             return SIZE_MAX;
         ends[i + 1] = scan.total;
         if (COBBLE_RARELY(scan.doubts))

@@ -18,12 +18,6 @@ static void disband_squads(cobble_sensing *sensing, uint32_t index) {
     sensing->pages.items[index / COBBLE_PAGE_SENSORS].squads.count = 0;
 }
 
-static int32_t lane_limit_of(cobble_sensor_kind kind, double radius) {
-    if (kind == COBBLE_SENSOR)
-        return (int32_t)cobble_float_bits((float)radius);
-    return radius <= COBBLE_LANE_RANGE ? (int32_t)cobble_squared_limit(radius) : 0;
-}
-
 /* Gives a slot, which has its owner, settings that were checked. */
 static cobble_status apply_settings(cobble_world *world, cobble_sensor_slot *sensor,
                                     cobble_sensor_kind kind,
@@ -50,7 +44,7 @@ static cobble_status apply_settings(cobble_world *world, cobble_sensor_slot *sen
         sensor->outset = COBBLE_NONE;
     }
     sensor->radius = settings->radius + 0.0;
-    sensor->lane_limit = lane_limit_of(kind, sensor->radius);
+    sensor->lane_limit = cobble_lane_limit(kind, sensor->radius);
     sensor->user_data = settings->user_data;
     return COBBLE_OK;
 }

@@ -19,7 +19,7 @@ typedef struct squad_search {
     cobble_lookouts chosen; /* if only some are due, or they sweep */
     cobble_probes probes;
     uint32_t greatest_span;
-    bool exact; /* the lanes' answer needs no second look */
+    bool exact; /* the lanes measure exactly, to the radius plus the leave margin */
     uint32_t scans;
 } squad_search;
 
@@ -160,6 +160,15 @@ static bool make_room_to_hold(const cobble_page_check *check, uint64_t count) {
     return true;
 }
 
+static void drop_empty_catches(cobble_worker *worker) {
+    cobble_catch *catches = worker->catches.items;
+    size_t kept = 0;
+    for (size_t i = 0, count = worker->catches.count; i < count; i++)
+        if (COBBLE_RARELY(catches[i].mask))
+            catches[kept++] = catches[i];
+    worker->catches.count = kept;
+}
+
 /* Takes the ids that the latest scan caught to the worker's `found`, or else to the holdings. */
 static bool haul_ids(const cobble_page_check *check, const squad_search *search,
                      const cobble_spot_grid *grid, bool settles) {
@@ -168,6 +177,8 @@ static bool haul_ids(const cobble_page_check *check, const squad_search *search,
     size_t end = worker->ends.items[(size_t)search->scans * search->probes.count];
     if (!(settles ? make_room_to_hold(check, end) : make_room_to_find(check, end)))
         return false;
+    if (end > first && end - first < worker->catches.count / 8)
+        drop_empty_catches(worker);
     if (end > first)
         check->sensing->lanes.haul(grid->lanes.ids, worker->catches.items, worker->catches.count,
                                    settles ? check->after->ids.items : worker->found.items + first);
@@ -178,7 +189,8 @@ static bool haul_ids(const cobble_page_check *check, const squad_search *search,
 }
 
 static bool needs_no_judging(const squad_search *search) {
-    return search->exact && !memchr(search->probes.doubtful, true, search->probes.count);
+    return search->exact && search->rules->only_range &&
+           !memchr(search->probes.doubtful, true, search->probes.count);
 }
 
 /* Lists the target instances that the probes could not have found. */
@@ -199,14 +211,15 @@ static uint32_t list_instances(const cobble_page_check *check, const cobble_view
 
 /* Keeps the candidates, and the target instances, that the exact rules detect. In place. */
 static uint32_t detect_exactly(const cobble_page_check *check, uint32_t place, uint32_t *ids,
-                               uint32_t count) {
+                               uint32_t count, bool measured) {
     cobble_viewer viewer = cobble_viewer_of(check->world, &check->sensors[place]);
     uint8_t *stamps = check->worker->stamps.items;
     bool favours_held = cobble_rules_favour_held(viewer.rules);
+    bool all_in_reach = measured && !favours_held && !viewer.rules->instances;
     count += list_instances(check, &viewer, ids + count);
     if (favours_held)
         cobble_stamp_hold(stamps, cobble_hold_in(check->before, place), 1);
-    count = cobble_detect(check->world, &viewer, ids, count, stamps);
+    count = cobble_detect(check->world, &viewer, ids, count, stamps, all_in_reach);
     if (favours_held)
         cobble_stamp_hold(stamps, cobble_hold_in(check->before, place), 0);
     return count;
@@ -229,8 +242,9 @@ static bool collect_finds(const cobble_page_check *check, const squad_search *se
     size_t scanned = search->scans ? worker->found.count - worker->ends.items[0] : 0;
     for (size_t i = 0; i < sensors; i++) {
         uint32_t place = search->places[i];
-        size_t instances =
-            search->exact ? 0 : cobble_rules_of(check->sensing, &check->sensors[place])->instances;
+        size_t instances = search->rules->only_range
+                               ? 0
+                               : cobble_rules_of(check->sensing, &check->sensors[place])->instances;
         if (!make_room_to_find(check, worker->found.count + scanned + instances))
             return false;
         uint32_t *ids = worker->found.items + worker->found.count;
@@ -241,8 +255,9 @@ static bool collect_finds(const cobble_page_check *check, const squad_search *se
             count += ends[1] - ends[0];
         }
         scanned -= count;
-        if ((!search->exact || search->probes.doubtful[i]) && (count || instances))
-            count = detect_exactly(check, place, ids, count);
+        bool measured = search->exact && !search->probes.doubtful[i];
+        if (!(measured && search->rules->only_range) && (count || instances))
+            count = detect_exactly(check, place, ids, count, measured);
         finds->first[place] = (uint32_t)worker->found.count;
         finds->count[place] = count;
         worker->found.count += count;
@@ -260,7 +275,7 @@ static bool search_squad(const cobble_page_check *check, const cobble_squad *squ
     search.rules = cobble_rules_of(sensing, leader);
     search.outset = leader->outset;
     search.greatest_span = squad->greatest_span;
-    search.exact = search.rules->only_range;
+    search.exact = search.outset == COBBLE_NONE;
     search.scans = 0;
     aim_squad(check, squad, &search);
     plan_errands(check, &search.probes);

@@ -5,10 +5,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-static int64_t squared_length(cobble_point vector) {
-    return (int64_t)vector.x * vector.x + (int64_t)vector.y * vector.y;
-}
-
 static cobble_point pixel_nearest(cobble_rect pixels, cobble_point to) {
     return (cobble_point){cobble_clamp(to.x, pixels.low[0], pixels.high[0] - 1),
                           cobble_clamp(to.y, pixels.low[1], pixels.high[1] - 1)};
@@ -17,9 +13,9 @@ static cobble_point pixel_nearest(cobble_rect pixels, cobble_point to) {
 /* Doubles settle all but the nearest of ties. */
 COBBLE_INLINE bool is_closer(cobble_point vector, double radius) {
     double square = radius * radius;
-    double gap = (double)squared_length(vector) - square;
+    double gap = (double)cobble_squared_length(vector) - square;
     if (COBBLE_RARELY(fabs(gap) <= square * 0x1p-50))
-        return squared_length(vector) < cobble_squared_limit(radius);
+        return cobble_squared_length(vector) < cobble_squared_limit(radius);
     return gap < 0;
 }
 
@@ -32,52 +28,73 @@ COBBLE_INLINE bool in_cone(const cobble_rules *rules, cobble_point to) {
     return inside_one & inside_other & (cobble_cone_depth(rules, to.x, to.y) >= 0);
 }
 
-/* `at` is from the mask's top-left corner. */
-static bool mask_in_reach(const cobble_shape *mask, cobble_point at, double reach) {
-    cobble_rect filled = mask->bounds;
-    if (cobble_rect_empty(filled))
-        return false;
-    /* Each side of the bounds has a filled pixel, so a side that is all in reach settles it. */
+/* Each side of the bounds has a filled pixel, so a side that is all in reach settles it. */
+COBBLE_INLINE bool side_in_reach(cobble_rect filled, cobble_point at, int64_t limit) {
     int32_t left = abs(at.x - filled.low[0]), right = abs(at.x - (filled.high[0] - 1));
     int32_t top = abs(at.y - filled.low[1]), bottom = abs(at.y - (filled.high[1] - 1));
     int64_t column =
-        squared_length((cobble_point){cobble_min(left, right), cobble_max(top, bottom)});
-    int64_t row = squared_length((cobble_point){cobble_max(left, right), cobble_min(top, bottom)});
-    int64_t limit = cobble_squared_limit(reach);
-    return (column < row ? column : row) < limit ||
-           cobble_shape_distance_squared(mask, at.x, at.y, limit) < limit;
+        cobble_squared_length((cobble_point){cobble_min(left, right), cobble_max(top, bottom)});
+    int64_t row =
+        cobble_squared_length((cobble_point){cobble_max(left, right), cobble_min(top, bottom)});
+    return (filled.low[0] < filled.high[0]) & ((column < limit) | (row < limit));
 }
 
-/* Whether a sensor at `centre` would find the profile in its cone and closer than the reach. */
-COBBLE_INLINE bool in_range(const cobble_rules *rules, cobble_sensor_kind kind, cobble_point centre,
-                            const cobble_profile *profile, const cobble_shape *mask, double reach) {
+/* `at` is from the mask's top-left corner. */
+static bool mask_in_reach(const cobble_shape *mask, cobble_point at, int64_t limit) {
+    return cobble_shape_distance_squared(mask, at.x, at.y, limit) < limit;
+}
+
+/* How near a sensor's targets must be: those that it does not hold yet, and those that it does. */
+typedef struct sensor_reach {
+    double radii[2];
+    int64_t limits[2];     /* of squared distances, unless it is a COBBLE_SENSOR */
+    const uint8_t *stamps; /* NULL if it makes no difference */
+} sensor_reach;
+
+COBBLE_INLINE uint8_t is_held(const sensor_reach *reach, uint32_t id) {
+    return reach->stamps ? reach->stamps[id] : 0;
+}
+
+/* Whether a sensor at `centre` would find the profile in its cone and in reach, mask aside. */
+COBBLE_INLINE bool in_range(const cobble_rules *rules, cobble_sensor_kind kind, bool has_cone,
+                            cobble_point centre, const cobble_profile *profile,
+                            const sensor_reach *reach, uint8_t held) {
     cobble_point nearest =
         kind == COBBLE_COLLISION_RADAR ? pixel_nearest(profile->pixels, centre) : profile->point;
-    bool inside = is_closer(cobble_point_minus(nearest, centre), reach);
-    if (rules->has_cone)
-        inside &= in_cone(rules, cobble_point_minus(profile->point, centre));
-    if (!mask || !inside)
-        return inside;
-    cobble_point corner = {profile->pixels.low[0], profile->pixels.low[1]};
-    return mask_in_reach(mask, cobble_point_minus(centre, corner), reach);
+    cobble_point to = cobble_point_minus(nearest, centre);
+    bool inside = kind == COBBLE_SENSOR ? is_closer(to, reach->radii[held] + profile->radius)
+                                        : cobble_squared_length(to) < reach->limits[held];
+    return inside & (!has_cone || in_cone(rules, cobble_point_minus(profile->point, centre)));
 }
 
-/* The two bodies are taken back by so much, to where they were in the course of a sweep. */
-static bool in_sight(const cobble_world *world, const cobble_viewer *viewer, uint32_t slot,
-                     cobble_point point, cobble_point owner_back, cobble_point target_back) {
-    const cobble_bodies *bodies = &world->bodies;
+static cobble_point from_corner(cobble_rect pixels, cobble_point point) {
+    return (cobble_point){point.x - pixels.low[0], point.y - pixels.low[1]};
+}
+
+static cobble_point eye_of(const cobble_bodies *bodies, const cobble_viewer *viewer) {
     uint32_t owner = viewer->sensor->owner.index;
-    cobble_point from = viewer->centre;
-    if (bodies->traits[owner].size[0])
-        from = pixel_nearest(cobble_slot_collider(bodies, owner), from);
-    const int32_t *size = bodies->traits[slot].size;
+    return bodies->traits[owner].size[0]
+               ? pixel_nearest(cobble_slot_collider(bodies, owner), viewer->centre)
+               : viewer->centre;
+}
+
+/* Where a line of sight ends. */
+COBBLE_INLINE cobble_point mark_of(const cobble_world *world, const cobble_rules *rules,
+                                   uint32_t slot) {
+    const int32_t *size = world->bodies.traits[slot].size;
     if (size[0]) {
-        cobble_rect collider = cobble_slot_collider(bodies, slot);
-        point = (cobble_point){collider.low[0] + size[0] / 2, collider.low[1] + size[1] / 2};
+        cobble_rect collider = cobble_slot_collider(&world->bodies, slot);
+        return (cobble_point){collider.low[0] + size[0] / 2, collider.low[1] + size[1] / 2};
     }
-    return cobble_sight_is_clear(world, cobble_point_minus(from, owner_back),
-                                 cobble_point_minus(point, target_back),
-                                 (uint32_t)viewer->rules->line_of_sight, owner, slot);
+    cobble_profile profile;
+    (void)cobble_profile_of(world, rules, (cobble_sensor_kind)rules->kind, slot, &profile);
+    return profile.point;
+}
+
+static bool in_sight(const cobble_world *world, const cobble_viewer *viewer, uint32_t slot,
+                     cobble_point eye, cobble_point mark) {
+    return cobble_sight_is_clear(world, eye, mark, (uint32_t)viewer->rules->line_of_sight,
+                                 viewer->sensor->owner.index, slot);
 }
 
 static cobble_point motion_after(cobble_point motion, double moment) {
@@ -85,145 +102,145 @@ static cobble_point motion_after(cobble_point motion, double moment) {
                           (int32_t)floor(motion.y * (1 - moment) + 0.5)};
 }
 
-static bool passed_through(const cobble_world *world, const cobble_viewer *viewer, uint32_t slot,
-                           const cobble_profile *profile, const cobble_shape *mask, double reach,
-                           bool held) {
+static bool passed_through(const cobble_world *world, const cobble_viewer *viewer,
+                           const sensor_reach *reach, uint32_t id) {
     const cobble_rules *rules = viewer->rules;
-    uint32_t outset = viewer->sensor->outset;
+    cobble_sensor_kind kind = (cobble_sensor_kind)rules->kind;
+    uint32_t slot = world->sensing->targets.items[id].index, outset = viewer->sensor->outset;
     cobble_point own = cobble_outset_motion(world, outset, viewer->sensor->owner.index);
     cobble_point other = cobble_outset_motion(world, outset, slot);
     cobble_point motion = cobble_point_minus(other, own);
-    double moment;
-    /* A held target that started in range is on its way out, not through. */
-    if (!(motion.x | motion.y) ||
-        (held && in_range(rules, (cobble_sensor_kind)rules->kind,
-                          cobble_point_plus(viewer->centre, motion), profile, mask, reach)))
+    cobble_profile profile;
+    if (!(motion.x | motion.y) || !cobble_profile_of(world, rules, kind, slot, &profile))
         return false;
-    return cobble_sweep_meets(viewer, profile, mask, motion, reach, &moment) &&
-           (!rules->line_of_sight ||
-            in_sight(world, viewer, slot, profile->point, motion_after(own, moment),
-                     motion_after(other, moment)));
+    const cobble_shape *mask =
+        cobble_rules_use_masks(rules) ? world->bodies.extras[slot].mask : NULL;
+    /* A held target that started in range is on its way out, not through. */
+    cobble_point start = cobble_point_plus(viewer->centre, motion);
+    uint8_t held = is_held(reach, id);
+    if (held && in_range(rules, kind, rules->has_cone, start, &profile, reach, held) &&
+        (!mask || mask_in_reach(mask, from_corner(profile.pixels, start), reach->limits[held])))
+        return false;
+    double moment;
+    if (!cobble_sweep_meets(viewer, &profile, mask, motion, reach->radii[held] + profile.radius,
+                            &moment))
+        return false;
+    return !rules->line_of_sight ||
+           in_sight(world, viewer, slot,
+                    cobble_point_minus(eye_of(&world->bodies, viewer), motion_after(own, moment)),
+                    cobble_point_minus(mark_of(world, rules, slot), motion_after(other, moment)));
 }
 
 /*
- * Unless `thorough`, it leaves out masks, sight and sweeps, and then does not branch on what it
- * finds.
+ * Each rule takes some ids, and gives a mask of those that pass. What it needs of them is fetched
+ * in a loop that does not branch on what it finds, so that their cache misses overlap.
  */
-COBBLE_INLINE uint32_t judge(const cobble_world *world, const cobble_viewer *viewer,
-                             cobble_sensor_kind kind, bool thorough, uint32_t *restrict ids,
-                             uint32_t count, const uint8_t *stamps) {
-    const cobble_rules *rules = viewer->rules;
+enum { JUDGED_AT_ONCE = 63 };
+
+COBBLE_INLINE uint64_t judge_range_of(const cobble_world *world, cobble_viewer viewer,
+                                      cobble_sensor_kind kind, bool has_cone, sensor_reach reach,
+                                      const uint32_t *ids, size_t count) {
     const cobble_body *targets = world->sensing->targets.items;
-    const cobble_point still = {0, 0};
-    const double radii[2] = {viewer->sensor->radius, viewer->sensor->radius + rules->leave_margin};
-    bool favours_held = cobble_rules_favour_held(rules);
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++) {
-        uint32_t id = ids[i];
-        uint32_t slot = targets[id].index;
+    uint64_t passed = 0;
+    for (size_t i = count; i--;) {
         cobble_profile profile;
-        if (!cobble_profile_of(world, rules, kind, slot, &profile))
-            continue;
-        uint8_t held = favours_held ? stamps[id] : 0;
-        double reach = kind == COBBLE_SENSOR ? radii[held] + profile.radius : radii[held];
-        const cobble_shape *mask =
-            thorough && cobble_rules_use_masks(rules) ? world->bodies.extras[slot].mask : NULL;
-        if (!thorough && kind == COBBLE_COLLISION_RADAR && rules->precise_collision_masks)
-            COBBLE_PREFETCH(world->bodies.extras[slot].mask);
-        bool found = in_range(rules, kind, viewer->centre, &profile, mask, reach);
-        if (thorough && rules->line_of_sight && found)
-            found = in_sight(world, viewer, slot, profile.point, still, still);
-        if (thorough && rules->swept && !found)
-            found = passed_through(world, viewer, slot, &profile, mask, reach, held);
-        ids[kept] = id;
-        kept += found;
+        passed = 2 * passed +
+                 (cobble_profile_of(world, viewer.rules, kind, targets[ids[i]].index, &profile) &&
+                  in_range(viewer.rules, kind, has_cone, viewer.centre, &profile, &reach,
+                           is_held(&reach, ids[i])));
     }
-    return (uint32_t)kept;
+    return passed;
+}
+
+static uint64_t judge_range(const cobble_world *world, const cobble_viewer *viewer,
+                            const sensor_reach *reach, const uint32_t *ids, size_t count) {
+    cobble_sensor_kind kind = (cobble_sensor_kind)viewer->rules->kind;
+    bool has_cone = viewer->rules->has_cone;
+    if (kind == COBBLE_RADAR && has_cone)
+        return judge_range_of(world, *viewer, COBBLE_RADAR, true, *reach, ids, count);
+    if (kind == COBBLE_RADAR)
+        return judge_range_of(world, *viewer, COBBLE_RADAR, false, *reach, ids, count);
+    if (kind == COBBLE_SENSOR)
+        return judge_range_of(world, *viewer, COBBLE_SENSOR, has_cone, *reach, ids, count);
+    return judge_range_of(world, *viewer, COBBLE_COLLISION_RADAR, has_cone, *reach, ids, count);
+}
+
+static uint64_t judge_masks(const cobble_world *world, const cobble_viewer *viewer,
+                            const sensor_reach *reach, const uint32_t *ids, uint64_t passed) {
+    const cobble_shape *masks[JUDGED_AT_ONCE];
+    cobble_point at[JUDGED_AT_ONCE];
+    uint64_t unsure = 0;
+    for (uint64_t rest = passed; rest; rest &= rest - 1) {
+        int32_t i = cobble_lowest_bit(rest);
+        uint32_t slot = world->sensing->targets.items[ids[i]].index;
+        masks[i] = world->bodies.extras[slot].mask;
+        cobble_fetch((uintptr_t)masks[i] + offsetof(cobble_shape, bounds));
+        at[i] = from_corner(cobble_slot_collider(&world->bodies, slot), viewer->centre);
+        unsure |= (uint64_t)(masks[i] != NULL) << i;
+    }
+    for (uint64_t rest = unsure; rest; rest &= rest - 1) {
+        int32_t i = cobble_lowest_bit(rest);
+        int64_t limit = reach->limits[is_held(reach, ids[i])];
+        COBBLE_PREFETCH(masks[i]->lines[COBBLE_Y]);
+        unsure ^= (uint64_t)side_in_reach(masks[i]->bounds, at[i], limit) << i;
+    }
+    for (; unsure; unsure &= unsure - 1) {
+        int32_t i = cobble_lowest_bit(unsure);
+        passed ^= (uint64_t)!mask_in_reach(masks[i], at[i], reach->limits[is_held(reach, ids[i])])
+                  << i;
+    }
+    return passed;
+}
+
+static uint64_t judge_sight(const cobble_world *world, const cobble_viewer *viewer,
+                            const uint32_t *ids, uint64_t passed) {
+    const cobble_body *targets = world->sensing->targets.items;
+    cobble_point eye = eye_of(&world->bodies, viewer), marks[JUDGED_AT_ONCE];
+    for (uint64_t rest = passed; rest; rest &= rest - 1) {
+        int32_t i = cobble_lowest_bit(rest);
+        marks[i] = mark_of(world, viewer->rules, targets[ids[i]].index);
+    }
+    for (uint64_t rest = passed; rest; rest &= rest - 1) {
+        int32_t i = cobble_lowest_bit(rest);
+        passed ^= (uint64_t)!in_sight(world, viewer, targets[ids[i]].index, eye, marks[i]) << i;
+    }
+    return passed;
+}
+
+static sensor_reach reach_of(const cobble_viewer *viewer, const uint8_t *stamps) {
+    const cobble_sensor_slot *sensor = viewer->sensor;
+    sensor_reach reach = {{sensor->radius, sensor->radius + viewer->rules->leave_margin},
+                          {sensor->lane_limit, 0},
+                          cobble_rules_favour_held(viewer->rules) ? stamps : NULL};
+    if (COBBLE_RARELY(sensor->radius > COBBLE_LANE_RANGE))
+        reach.limits[0] = cobble_squared_limit(sensor->radius);
+    reach.limits[1] =
+        viewer->rules->leave_margin > 0 ? cobble_squared_limit(reach.radii[1]) : reach.limits[0];
+    return reach;
 }
 
 uint32_t cobble_detect(const cobble_world *world, const cobble_viewer *viewer, uint32_t *ids,
-                       uint32_t count, const uint8_t *stamps) {
+                       uint32_t count, const uint8_t *stamps, bool all_in_reach) {
     const cobble_rules *rules = viewer->rules;
-    cobble_sensor_kind kind = (cobble_sensor_kind)rules->kind;
-    if (rules->swept)
-        return judge(world, viewer, kind, true, ids, count, stamps);
-    if (kind == COBBLE_RADAR)
-        count = judge(world, viewer, COBBLE_RADAR, false, ids, count, stamps);
-    else if (kind == COBBLE_SENSOR)
-        count = judge(world, viewer, COBBLE_SENSOR, false, ids, count, stamps);
-    else
-        count = judge(world, viewer, COBBLE_COLLISION_RADAR, false, ids, count, stamps);
-    if (rules->line_of_sight || cobble_rules_use_masks(rules))
-        count = judge(world, viewer, kind, true, ids, count, stamps);
-    return count;
-}
-
-COBBLE_INLINE bool measure_slot(const cobble_world *world, const cobble_viewer *viewer,
-                                uint32_t slot, cobble_note *note) {
-    cobble_profile profile;
-    if (!cobble_profile_of(world, viewer->rules, (cobble_sensor_kind)viewer->rules->kind, slot,
-                           &profile))
-        return false;
-    *note = (cobble_note){(double)squared_length(cobble_point_minus(profile.point, viewer->centre)),
-                          profile.radius};
-    return true;
-}
-
-bool cobble_measure(const cobble_world *world, const cobble_viewer *viewer, uint32_t id,
-                    cobble_note *note) {
-    cobble_body body = world->sensing->targets.items[id];
-    return cobble_sensor_lives(viewer->sensor) && cobble_bodies_hold(&world->bodies, body) &&
-           measure_slot(world, viewer, body.index, note);
-}
-
-void cobble_take_notes(const cobble_world *world, const cobble_sensor_slot *sensor,
-                       const uint32_t *ids, uint32_t count, double *notes) {
-    cobble_viewer viewer = cobble_viewer_of(world, sensor);
-    size_t each = cobble_rules_notes(viewer.rules);
-    for (uint32_t i = 0; i < count; i++, notes += each) {
-        cobble_note note = {0, 0};
-        (void)measure_slot(world, &viewer, world->sensing->targets.items[ids[i]].index, &note);
-        notes[0] = note.squared_distance;
-        notes[1] = note.radius; /* if there is only one each, the next overwrites it */
+    const sensor_reach reach = reach_of(viewer, stamps);
+    uint32_t *out = ids;
+    for (size_t first = 0; first < count; first += JUDGED_AT_ONCE) {
+        const uint32_t *some = ids + first;
+        size_t judged = cobble_smaller(count - first, JUDGED_AT_ONCE);
+        const uint64_t all = cobble_low_bits((int32_t)judged);
+        uint64_t passed = all_in_reach && !rules->has_cone
+                              ? all
+                              : judge_range(world, viewer, &reach, some, judged);
+        if (cobble_rules_use_masks(rules))
+            passed = judge_masks(world, viewer, &reach, some, passed);
+        if (rules->line_of_sight)
+            passed = judge_sight(world, viewer, some, passed);
+        for (uint64_t rest = rules->swept ? all & ~passed : 0; rest; rest &= rest - 1) {
+            int32_t i = cobble_lowest_bit(rest);
+            passed |= (uint64_t)passed_through(world, viewer, &reach, some[i]) << i;
+        }
+        for (; passed; passed &= passed - 1)
+            *out++ = some[cobble_lowest_bit(passed)];
     }
-}
-
-cobble_note cobble_note_of(const cobble_world *world, const cobble_viewer *viewer,
-                           const cobble_hold *hold, uint32_t place) {
-    cobble_note note = {0, 0};
-    if (!hold->notes)
-        (void)cobble_measure(world, viewer, hold->ids[place], &note);
-    else if (viewer->rules->kind == COBBLE_SENSOR)
-        note = (cobble_note){hold->notes[2 * place], hold->notes[2 * place + 1]};
-    else
-        note.squared_distance = hold->notes[place];
-    return note;
-}
-
-void cobble_order_hold(cobble_world *world, const cobble_viewer *viewer, const cobble_hold *hold,
-                       bool nearest_first, cobble_keyed_array *order) {
-    if (order->count < 2)
-        return;
-    cobble_keyed *items = order->items;
-    for (size_t i = 0; i < order->count; i++)
-        items[i].key = world->sensing->births.items[hold->ids[items[i].value]];
-    (void)cobble_sort(world, order, 0);
-    if (!nearest_first)
-        return;
-    for (size_t i = 0; i < order->count; i++)
-        items[i].key = cobble_double_bits(
-            cobble_note_of(world, viewer, hold, items[i].value).squared_distance);
-    (void)cobble_sort(world, order, 0);
-}
-
-bool cobble_order_whole_hold(cobble_world *world, const cobble_viewer *viewer,
-                             const cobble_hold *hold, bool nearest_first,
-                             cobble_keyed_array *order) {
-    if (!COBBLE_RESERVE(world, *order, 2 * (size_t)hold->count))
-        return false;
-    order->count = hold->count;
-    for (uint32_t i = 0; i < hold->count; i++)
-        order->items[i].value = i;
-    cobble_order_hold(world, viewer, hold, nearest_first, order);
-    return true;
+    return (uint32_t)(out - ids);
 }

@@ -20,11 +20,21 @@ static inline cobble_point cobble_point_minus(cobble_point a, cobble_point b) {
     return (cobble_point){a.x - b.x, a.y - b.y};
 }
 
+static inline int64_t cobble_squared_length(cobble_point vector) {
+    return (int64_t)vector.x * vector.x + (int64_t)vector.y * vector.y;
+}
+
 static inline cobble_viewer cobble_viewer_of(const cobble_world *world,
                                              const cobble_sensor_slot *sensor) {
     const cobble_rules *rules = cobble_rules_of(world->sensing, sensor);
     cobble_point position = world->bodies.positions[sensor->owner.index];
     return (cobble_viewer){sensor, rules, cobble_point_plus(position, rules->offset)};
+}
+
+static inline int32_t cobble_lane_limit(cobble_sensor_kind kind, double radius) {
+    if (kind == COBBLE_SENSOR)
+        return (int32_t)cobble_float_bits((float)radius);
+    return radius <= COBBLE_LANE_RANGE ? (int32_t)cobble_squared_limit(radius) : 0;
 }
 
 /* The body's COBBLE_SENSOR with the same name as these rules, or NULL. */
@@ -96,9 +106,10 @@ static inline cobble_blip cobble_blip_around(cobble_rect pixels, double radius,
 /*
  * Keeps the ids of the live targets that the sensor detects, and returns how many.
  * If the rules care which of them it holds already, those have a stamp of 1.
+ * `all_in_reach` says that their distances need no test.
  */
 uint32_t cobble_detect(const cobble_world *world, const cobble_viewer *viewer, uint32_t *ids,
-                       uint32_t count, const uint8_t *stamps);
+                       uint32_t count, const uint8_t *stamps, bool all_in_reach);
 
 static inline bool cobble_rules_favour_held(const cobble_rules *rules) {
     return rules->swept || rules->leave_margin > 0;
@@ -131,7 +142,7 @@ typedef struct cobble_note {
 bool cobble_measure(const cobble_world *world, const cobble_viewer *viewer, uint32_t id,
                     cobble_note *note);
 
-/* Writes the notes of targets that the sensor has just detected. There is room for one more. */
+/* Writes the notes of targets that the sensor has just detected. */
 void cobble_take_notes(const cobble_world *world, const cobble_sensor_slot *sensor,
                        const uint32_t *ids, uint32_t count, double *notes);
 

@@ -8,7 +8,8 @@ enum {
     CELLS_FOR_EACH_SPOT = 4,
     SPOTS_IN_A_WIDE_CELL = 4,
     SPOTS_SORTED_AT_ONCE = 150000, /* by one thread; more are quicker in strips */
-    ROUNDING_OF_CELLS = 1024,      /* the most pixels by which floats can widen one */
+    BLIPS_FETCHED_AHEAD = 16,
+    ROUNDING_OF_CELLS = 1024, /* the most pixels by which floats can widen one */
     /* How many spots a spot may share a widened cell with, on average. */
     MOST_CROWDING = 16
 };
@@ -105,43 +106,59 @@ static void put_spot(uint32_t *places, uint32_t *ids, uint32_t at, const cobble_
     ids[at] = blip->id;
 }
 
+/* The blips of one chunk that are in one strip. */
+typedef struct blip_piece {
+    const cobble_blip *first, *end;
+} blip_piece;
+
+static blip_piece piece_of(const grid_sort *sort, size_t chunk, size_t strip) {
+    const cobble_blip *blips = sort->blips + chunk * COBBLE_CHUNK_BLIPS;
+    const uint16_t *strips = sort->grids->chunks.items[chunk].strips;
+    return (blip_piece){blips + strips[strip], blips + strips[strip + 1]};
+}
+
+static void put_piece(const grid_sort *sort, blip_piece piece, uint32_t *next_in_cell) {
+    uint32_t count = sort->grid->lanes.count;
+    uint32_t *places = sort->grid->spots.items, *ids = places + count + COBBLE_LANES;
+    bool fetches = !sort->in_strips && count > COBBLE_SPOTS_THAT_STAY_CACHED;
+    for (const cobble_blip *blip = piece.first; blip < piece.end; blip++) {
+        if (fetches && piece.end - blip > BLIPS_FETCHED_AHEAD) {
+            size_t near = next_in_cell[blip[BLIPS_FETCHED_AHEAD].reach];
+            COBBLE_PREFETCH(places + near);
+            COBBLE_PREFETCH(ids + near);
+        }
+        put_spot(places, ids, next_in_cell[blip->reach]++, blip);
+    }
+}
+
 static void fill_strip(void *context, size_t strip, size_t task) {
     (void)task;
     grid_sort *sort = context;
-    const cobble_blip_chunk *chunks = sort->grids->chunks.items;
-    size_t chunk_count = cobble_chunks_for(sort->grid->lanes.count);
+    const cobble_lane_grid *lanes = &sort->grid->lanes;
+    size_t chunks = cobble_chunks_for(lanes->count);
     size_t first = strip << sort->strip_bits;
     size_t end = cobble_smaller((strip + 1) << sort->strip_bits, sort->cells);
     /* Each of these is a cell's count, then its start, and at last the start of the next. */
     uint32_t *cells = sort->grid->cells.items + 1;
     uint32_t start = 0;
     memset(cells + first, 0, (end - first) * sizeof *cells);
-    for (size_t chunk = 0; chunk < chunk_count; chunk++) {
-        const cobble_blip *blips = sort->blips + chunk * COBBLE_CHUNK_BLIPS;
-        start += chunks[chunk].strips[strip];
-        for (size_t i = chunks[chunk].strips[strip], last = chunks[chunk].strips[strip + 1];
-             i < last; i++)
-            cells[blips[i].reach]++;
+    for (size_t chunk = 0; chunk < chunks; chunk++) {
+        start += sort->grids->chunks.items[chunk].strips[strip];
+        for (blip_piece rest = piece_of(sort, chunk, strip); rest.first < rest.end; rest.first++)
+            cells[rest.first->reach]++;
     }
     uint64_t meetings = 0;
-    uint32_t *places = sort->grid->spots.items;
-    uint32_t *ids = places + sort->grid->lanes.count + COBBLE_LANES;
     for (size_t cell = first; cell < end; cell++) {
-        COBBLE_PREFETCH(places + start);
-        COBBLE_PREFETCH(ids + start);
+        COBBLE_PREFETCH(lanes->places + start);
+        COBBLE_PREFETCH(lanes->ids + start);
         uint32_t count = cells[cell];
         cells[cell] = start;
         start += count;
         meetings += (uint64_t)count * count;
     }
-    if ((sort->meetings[strip] = meetings) > sort->most_meetings)
-        return;
-    for (size_t chunk = 0; chunk < chunk_count; chunk++) {
-        const cobble_blip *blips = sort->blips + chunk * COBBLE_CHUNK_BLIPS;
-        for (size_t i = chunks[chunk].strips[strip], last = chunks[chunk].strips[strip + 1];
-             i < last; i++)
-            put_spot(places, ids, cells[blips[i].reach]++, &blips[i]);
-    }
+    sort->meetings[strip] = meetings;
+    for (size_t chunk = 0; chunk < chunks && meetings <= sort->most_meetings; chunk++)
+        put_piece(sort, piece_of(sort, chunk, strip), cells);
 }
 
 static bool sort_into_cells(grid_sort *sort, uint64_t cells, uint64_t most_meetings) {

@@ -7,7 +7,6 @@ static uint32_t change_tag(cobble_event_kind kind, uint32_t place) {
     return (uint32_t)kind << COBBLE_KIND_SHIFT | place << COBBLE_ID_BITS;
 }
 
-/* Sets the distances of the latest change. */
 static void report_distances(const cobble_page_check *check, const cobble_viewer *viewer,
                              const cobble_hold *hold, uint32_t at, bool leaves) {
     cobble_note note = cobble_note_of(check->world, viewer, hold, at);
@@ -21,45 +20,66 @@ static void report_distances(const cobble_page_check *check, const cobble_viewer
         distances.overlap = radius + note.radius - distance;
     }
     cobble_distance_array *array = &check->page->distances;
-    cobble_distances_pad(array, check->page->changes.count - 1);
     array->items[array->count++] = distances;
 }
 
-/* Turns the worker's `order`, whose values are places in the hold, into changes. */
-static void report_order(const cobble_page_check *check, const cobble_viewer *viewer,
-                         uint32_t place, const cobble_hold *hold, bool leaves) {
+/* One sensor's holds, and how they differ. If the lanes could not tell, the stamps do. */
+typedef struct hold_report {
+    cobble_viewer viewer;
+    uint32_t place;
+    cobble_hold before, now;
+    uint64_t lost, gained;
+} hold_report;
+
+/* Turns the worker's `order`, whose values are places in one of the holds, into changes. */
+static void report_order(const cobble_page_check *check, const hold_report *report, bool leaves) {
+    const cobble_rules *rules = report->viewer.rules;
+    const cobble_hold *hold = leaves ? &report->before : &report->now;
     cobble_keyed_array *order = &check->worker->order;
-    cobble_sensor_page *page = check->page;
-    cobble_order_hold(check->world, viewer, hold, viewer->rules->order_instances && !leaves, order);
-    for (size_t i = 0; i < order->count; i++) {
-        uint32_t id = hold->ids[order->items[i].value];
-        cobble_event_kind kind = check->worker->stamps.items[id] ? COBBLE_STEP : COBBLE_ENTER;
-        page->changes.items[page->changes.count++] =
-            id | change_tag(leaves ? COBBLE_LEAVE : kind, place);
-        if (viewer->rules->distances)
-            report_distances(check, viewer, hold, order->items[i].value, leaves);
+    cobble_order_hold(check->world, &report->viewer, hold, rules->order_instances && !leaves,
+                      order);
+    const uint8_t *stamps = check->worker->stamps.items;
+    const uint64_t gained = report->gained;
+    const uint32_t tag = change_tag(leaves ? COBBLE_LEAVE : COBBLE_ENTER, report->place);
+    const bool steps = rules->step_events && !leaves;
+    size_t first = check->page->changes.count, count = order->count;
+    uint32_t *restrict changes = check->page->changes.items + first;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t at = order->items[i].value, id = hold->ids[at];
+        bool stays = steps && (gained == COBBLE_UNCOMPARED ? stamps[id] != 0 : ~gained >> at & 1);
+        changes[i] = id | tag | change_tag(COBBLE_STEP, 0) * stays;
     }
+    check->page->changes.count += count;
+    if (!rules->distances || !count)
+        return;
+    cobble_distances_pad(&check->page->distances, first);
+    for (size_t i = 0; i < count; i++)
+        report_distances(check, &report->viewer, hold, order->items[i].value, leaves);
 }
 
-/* For lists of any length, with whatever order, steps and distances the sensor asks for. */
-static bool report_fully(const cobble_page_check *check, uint32_t place) {
-    cobble_hold before = cobble_hold_in(check->before, place);
-    cobble_hold now = cobble_hold_in(check->after, place);
-    size_t most = (size_t)before.count + now.count;
-    if (!most || !check->page->tables->due[place])
-        return true;
-    cobble_viewer viewer = cobble_viewer_of(check->world, &check->sensors[place]);
-    cobble_keyed_array *order = &check->worker->order;
-    uint8_t *stamps = check->worker->stamps.items;
-    size_t changes = check->page->changes.count + most;
-    if (!COBBLE_CHECK_ROOM(check, *order, 2 * most) ||
-        !COBBLE_CHECK_ROOM(check, check->page->changes, changes) ||
-        (viewer.rules->distances && !COBBLE_CHECK_ROOM(check, check->page->distances, changes)))
-        return false;
+static void order_picked(cobble_keyed_array *order, uint64_t mask) {
+    size_t count = 0;
+    for (; mask; mask &= mask - 1)
+        order->items[count++].value = (uint32_t)cobble_lowest_bit(mask);
+    order->count = count;
+}
 
-    cobble_stamp_hold(stamps, before, STAMP_HELD);
+static void report_by_masks(const cobble_page_check *check, const hold_report *report) {
+    bool steps = report->viewer.rules->step_events;
+    order_picked(&check->worker->order,
+                 steps ? cobble_low_bits((int32_t)report->now.count) : report->gained);
+    report_order(check, report, false);
+    order_picked(&check->worker->order, report->lost);
+    report_order(check, report, true);
+}
+
+static void report_by_stamps(const cobble_page_check *check, const hold_report *report) {
+    const cobble_hold before = report->before, now = report->now;
+    cobble_keyed_array *order = &check->worker->order;
     cobble_keyed *items = order->items;
-    bool steps = viewer.rules->step_events;
+    uint8_t *stamps = check->worker->stamps.items;
+    bool steps = report->viewer.rules->step_events;
+    cobble_stamp_hold(stamps, before, STAMP_HELD);
     size_t count = 0;
     for (uint32_t i = 0; i < now.count; i++) {
         uint8_t *stamp = &stamps[now.ids[i]];
@@ -68,7 +88,7 @@ static bool report_fully(const cobble_page_check *check, uint32_t place) {
         *stamp *= STAMP_KEPT;
     }
     order->count = count;
-    report_order(check, &viewer, place, &now, false);
+    report_order(check, report, false);
 
     count = 0;
     for (uint32_t i = 0; i < before.count; i++) {
@@ -78,7 +98,26 @@ static bool report_fully(const cobble_page_check *check, uint32_t place) {
         *stamp = 0;
     }
     order->count = count;
-    report_order(check, &viewer, place, &before, true);
+    report_order(check, report, true);
+}
+
+/* For lists of any length, with whatever order, steps and distances the sensor asks for. */
+static bool report_fully(const cobble_page_check *check, uint32_t place, uint64_t lost,
+                         uint64_t gained) {
+    cobble_hold before = cobble_hold_in(check->before, place);
+    cobble_hold now = cobble_hold_in(check->after, place);
+    size_t most = (size_t)before.count + now.count;
+    if (!most || !check->page->tables->due[place])
+        return true;
+    const hold_report report = {
+        cobble_viewer_of(check->world, &check->sensors[place]), place, before, now, lost, gained};
+    size_t changes = check->page->changes.count + most;
+    if (!COBBLE_CHECK_ROOM(check, check->worker->order, 2 * most) ||
+        !COBBLE_CHECK_ROOM(check, check->page->changes, changes) ||
+        (report.viewer.rules->distances &&
+         !COBBLE_CHECK_ROOM(check, check->page->distances, changes)))
+        return false;
+    (gained == COBBLE_UNCOMPARED ? report_by_stamps : report_by_masks)(check, &report);
     return true;
 }
 
@@ -133,7 +172,7 @@ static bool report_bare(const cobble_page_check *check, const cobble_differences
         uint32_t place = differences->changed.lists[i];
         if (COBBLE_RARELY(differences->gained[place] == COBBLE_UNCOMPARED)) {
             page->changes.count = at;
-            if (!report_fully(check, place))
+            if (!report_fully(check, place, 0, COBBLE_UNCOMPARED))
                 return false;
             at = page->changes.count;
             continue;
@@ -171,7 +210,8 @@ bool cobble_report_page(const cobble_page_check *check) {
             continue;
         const cobble_rules *rules = cobble_rules_of(check->sensing, &check->sensors[place]);
         if (rules->step_events || (changed && cobble_rules_notes(rules))) {
-            if (!report_fully(check, place))
+            if (!report_fully(check, place, changed ? differences.lost[place] : 0,
+                              changed ? differences.gained[place] : 0))
                 return false;
         } else if (changed && !report_bare(check, &differences, next - 1, next)) {
             return false;

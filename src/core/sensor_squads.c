@@ -1,5 +1,5 @@
 /* Groups the sensors of a page that can search together, whenever one of them has changed. */
-#include "sensor_state.h"
+#include "sensor_detect.h"
 
 static bool search_alike(const cobble_rules *a, const cobble_rules *b) {
     bool same = (a->kind == b->kind) & (a->types == b->types) & (a->interval == b->interval) &
@@ -49,8 +49,11 @@ static uint32_t post_lookout(const cobble_sensing *sensing, const cobble_sensor_
     uint32_t owner = lookouts->owners[at] = sensor->owner.index;
     lookouts->skipped[at] =
         cobble_rules_admit_owner(rules) ? COBBLE_NONE : sensing->links.items[owner].id;
-    lookouts->limits[at] = sensor->lane_limit;
-    return lookouts->spans[at] = (uint32_t)(sensor->radius + rules->leave_margin);
+    double reach = sensor->radius + rules->leave_margin;
+    lookouts->limits[at] = rules->leave_margin > 0
+                               ? cobble_lane_limit((cobble_sensor_kind)rules->kind, reach)
+                               : sensor->lane_limit;
+    return lookouts->spans[at] = (uint32_t)reach;
 }
 
 bool cobble_squads_form(cobble_world *world, size_t number) {

@@ -4,7 +4,7 @@
 /* When a crowd first checks, all its pairs enter at once. So much room is not kept for later. */
 enum { BURST_OF_EVENTS = 1 << 16 };
 
-enum { EVENTS_WORTH_SHARING = 8192, PAGES_WRITTEN_AT_ONCE = 8, PAGES_WRITTEN_AHEAD = 2 };
+enum { EVENTS_WORTH_SHARING = 8192, PAGES_WRITTEN_AT_ONCE = 8 };
 
 typedef struct step_job {
     cobble_world *world;
@@ -106,12 +106,31 @@ static void drop_delivered(cobble_sensing *sensing) {
                 sensing->distances.count * sizeof(cobble_distances));
 }
 
-static void write_events(const cobble_sensing *sensing, size_t number) {
+/*
+ * In a large crowd, neither a page's changes nor what they name is cached. This fetches both, for
+ * the pages to come, from an array by id.
+ */
+static void fetch_changes(const step_job *job, size_t number, const void *items, size_t size) {
+    if (number + 3 >= job->pages ||
+        job->world->sensing->targets.count < COBBLE_SPOTS_THAT_STAY_CACHED)
+        return;
+    const cobble_sensor_page *next = &job->world->sensing->pages.items[number + 1];
+    const cobble_sensor_page *later = next + 2;
+    cobble_fetch_all(later->changes.items, later->changes.count * sizeof *later->changes.items);
+    for (size_t i = 0; i < next->changes.count; i++)
+        COBBLE_PREFETCH((const char *)items + next->changes.items[i] % COBBLE_MAX_IDS * size);
+}
+
+static void write_events(const step_job *job, size_t number) {
+    const cobble_sensing *sensing = job->world->sensing;
     const cobble_sensor_page *page = &sensing->pages.items[number];
     const uint32_t *changes = page->changes.items;
     const uint32_t *generations = page->tables->generations;
     const cobble_body *targets = sensing->targets.items;
     cobble_event *events = sensing->events.items;
+    if (number + 1 < job->pages && page[1].changes.count)
+        cobble_fetch_all(page[1].tables->generations, sizeof page->tables->generations);
+    fetch_changes(job, number, targets, sizeof *targets);
     for (size_t i = 0, count = page->changes.count; i < count; i++) {
         uint32_t place = (changes[i] >> COBBLE_ID_BITS) % COBBLE_PAGE_SENSORS;
         cobble_event *event = &events[page->first_event + i];
@@ -122,47 +141,26 @@ static void write_events(const cobble_sensing *sensing, size_t number) {
     }
 }
 
-static void fetch_changes(const cobble_sensor_page *page) {
-    cobble_fetch_all(page->changes.items, page->changes.count * sizeof *page->changes.items);
-}
-
-static void fetch_for_writing(const cobble_sensor_page *page) {
-    if (!page->any_due || !page->changes.count)
-        return;
-    fetch_changes(page);
-    cobble_fetch_all(page->tables->generations, sizeof page->tables->generations);
-}
-
-static void count_holders(const step_job *job) {
+static void count_holders(const step_job *job, size_t number) {
     const cobble_sensing *sensing = job->world->sensing;
+    const cobble_sensor_page *page = &sensing->pages.items[number];
+    const uint32_t *changes = page->changes.items;
     uint32_t *holders = sensing->holders.items;
-    for (size_t number = 0; number < job->pages; number++) {
-        const cobble_sensor_page *page = &sensing->pages.items[number];
-        const uint32_t *changes = page->changes.items;
-        if (number + PAGES_WRITTEN_AHEAD < job->pages)
-            fetch_changes(page + PAGES_WRITTEN_AHEAD);
-        /* One more for an enter, and one fewer for a leave. */
-        for (size_t i = 0, count = page->any_due ? page->changes.count : 0; i < count; i++)
-            holders[changes[i] % COBBLE_MAX_IDS] += COBBLE_STEP - (changes[i] >> COBBLE_KIND_SHIFT);
-    }
+    fetch_changes(job, number, holders, sizeof *holders);
+    /* One more for an enter, and one fewer for a leave. */
+    for (size_t i = 0, count = page->changes.count; i < count; i++)
+        holders[changes[i] % COBBLE_MAX_IDS] += COBBLE_STEP - (changes[i] >> COBBLE_KIND_SHIFT);
 }
 
 /* Counting cannot be split, so it is the first item, and the other tasks write more events. */
 static void commit_chore(void *context, size_t item, size_t task) {
     (void)task;
     const step_job *job = context;
-    const cobble_sensing *sensing = job->world->sensing;
-    if (!item) {
-        count_holders(job);
-        return;
-    }
-    size_t end = cobble_smaller(item * PAGES_WRITTEN_AT_ONCE, job->pages);
-    for (size_t i = (item - 1) * PAGES_WRITTEN_AT_ONCE; i < end; i++) {
-        if (i + PAGES_WRITTEN_AHEAD < job->pages)
-            fetch_for_writing(&sensing->pages.items[i + PAGES_WRITTEN_AHEAD]);
-        if (sensing->pages.items[i].any_due)
-            write_events(sensing, i);
-    }
+    size_t first = item ? (item - 1) * PAGES_WRITTEN_AT_ONCE : 0;
+    size_t end = item ? cobble_smaller(first + PAGES_WRITTEN_AT_ONCE, job->pages) : job->pages;
+    for (size_t i = first; i < end; i++)
+        if (job->world->sensing->pages.items[i].any_due)
+            (item ? write_events : count_holders)(job, i);
 }
 
 static void append_distances(cobble_sensing *sensing, const cobble_sensor_page *page) {
