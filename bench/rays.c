@@ -7,10 +7,11 @@
 
 enum { RAYS = 10000, SETS = 8, ROUNDS = 96, ENGINE_EVERY = 8, OURS = 3, RIVALS = 3 };
 
-/** The hand-written walk and the engines know only whole tiles of 16 pixels. */
+/** The hand-written walk and the engines are given only whole tiles of 16 pixels. */
 static const struct range {
     const char *name;
     int32_t cells, tile, solid_percent, longest;
+    size_t solid_bodies;
     bool has_slopes, has_two_walls, has_goals;
 } ranges[] = {
     {"rays", BENCH_SIDE, BENCH_TILE, BENCH_SOLID_PERCENT, 512, .has_goals = true},
@@ -21,6 +22,8 @@ static const struct range {
     {"ray-small-map", 48, BENCH_TILE, 30, .longest = 300},
     {"ray-tiles-24", BENCH_SIDE, 24, BENCH_SOLID_PERCENT, .longest = 768},
     {"ray-slopes", BENCH_SIDE, BENCH_TILE, BENCH_SOLID_PERCENT, 512, .has_slopes = true},
+    {"ray-10-bodies", BENCH_SIDE, BENCH_TILE, BENCH_SOLID_PERCENT, 512, .solid_bodies = 10},
+    {"ray-300-bodies", BENCH_SIDE, BENCH_TILE, BENCH_SOLID_PERCENT, 512, .solid_bodies = 300},
 };
 
 /** Rounds take the sets of rays in turn, so that the processor cannot learn them by heart. */
@@ -91,6 +94,19 @@ static void check_same(const char *workload, const char *name, const gunner *our
         bench_fail("%s: %s finds other pixels than cobble", workload, name);
 }
 
+static cobble_world *world_of(const struct range *range, const bench_map *map) {
+    cobble_world *world = bench_world(map, NULL);
+    /* With a second whole tile, a hit must look up which of them it met. */
+    if (range->has_two_walls)
+        bench_check(world, cobble_tile_define(world, 9, &(cobble_tile_def){0}));
+    if (range->solid_bodies) {
+        bench_crowd crowd = bench_crowd_make(map, range->solid_bodies, 0);
+        free(bench_crowd_add(&crowd, world, &(cobble_body_settings){.layer = COBBLE_SOLID}));
+        bench_crowd_free(&crowd);
+    }
+    return world;
+}
+
 static void race(const struct range *range) {
     static const bench_caster *const rivals[RIVALS] = {&bench_dda, &bench_chipmunk_caster,
                                                        &bench_box2d_caster};
@@ -100,17 +116,14 @@ static void race(const struct range *range) {
         map.cells[i] *= (uint8_t)(2 + i % 2);
     cobble_ray *rays = make_rays(&map, range->longest);
     gunner *gunners = bench_alloc(OURS + RIVALS, sizeof *gunners);
-    gunners[0].state = gunners[1].state = gunners[2].state = bench_world(&map, NULL);
-    /* With a second whole tile, a hit must look up which of them it met. */
-    if (range->has_two_walls)
-        bench_check(gunners[0].state,
-                    cobble_tile_define(gunners[0].state, 9, &(cobble_tile_def){0}));
+    gunners[0].state = gunners[1].state = gunners[2].state = world_of(range, &map);
     gunners[2].options = &(cobble_cast_options){.layers = COBBLE_SOLID};
     bench_contender contenders[OURS + RIVALS] = {{.name = "cobble", .run = cast_each},
                                                  {.name = "cobble-batch", .run = cast_many},
                                                  {.name = "cobble-options", .run = cast_each}};
     size_t count = OURS;
-    for (size_t i = 0; i < RIVALS && range->tile == BENCH_TILE && !range->has_slopes; i++) {
+    bool has_rivals = range->tile == BENCH_TILE && !range->has_slopes && !range->solid_bodies;
+    for (size_t i = 0; has_rivals && i < RIVALS; i++) {
         if (!rivals[i]->name || !(rivals[i]->exact || range->has_goals))
             continue;
         gunners[count].caster = rivals[i];
