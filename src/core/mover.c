@@ -43,7 +43,8 @@ static bool visit_blocking_body(void *context, uint32_t slot) {
 static bool search_blockers(const cobble_mover *mover, cobble_rect area,
                             cobble_blocker_visitor *visit, void *context) {
     const cobble_world *world = mover->world;
-    return cobble_visit_tiles(world, mover->tile_layers, area, visit, context) ||
+    return (mover->tile_layers &&
+            cobble_visit_tiles(world, mover->tile_layers, area, visit, context)) ||
            (world->def.walled &&
             cobble_visit_walls(world, mover->tile_layers, area, visit, context)) ||
            ((mover->body_layers & world->index.occupied) &&

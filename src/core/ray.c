@@ -78,16 +78,22 @@ static bool try_ray_in_stretch(void *context, cobble_rect area) {
     return search->met_any;
 }
 
+/* Among so few, one search of the whole way is quicker than one for each stretch. */
+enum { FEW_BLOCKING_BODIES = 32 };
+
 static bool search_along_ray(ray_search *search, bool among_bodies, cobble_hit *hit) {
     cobble_mover mover;
     init_ray_mover(&mover, search->rules);
     mover.tile_layers = among_bodies ? 0 : mover.tile_layers;
     mover.body_layers = among_bodies ? mover.body_layers : 0;
     search->cast.mover = &mover;
-    if (search->steps == 0)
-        try_ray_in_stretch(search, search->cast.box);
+    cobble_cast *cast = &search->cast;
+    if (search->steps == 0 || (among_bodies && mover.world->bodies.layered <= FEW_BLOCKING_BODIES))
+        try_ray_in_stretch(
+            search,
+            cobble_rect_around(cast->box, cobble_box_on_path(&cast->path, cast->box, cast->stop)));
     else
-        cobble_cast_stretches(&search->cast, try_ray_in_stretch, search);
+        cobble_cast_stretches(cast, try_ray_in_stretch, search);
     search->cast.mover = NULL;
     return end_ray_search(search, hit);
 }
