@@ -34,6 +34,22 @@ static twin *scatter_tiles(dice *source, cobble_instruction_set set, cobble_laye
     return both;
 }
 
+/** Enough to be searched stretch by stretch. Each pair shares two faces, so that rays meet ties. */
+static void scatter_bodies(twin *both, dice *source) {
+    const cobble_world_def *def = &both->naive.def;
+    for (int pair = 0; pair < 20; pair++) {
+        cobble_body_def body = {.settings.layer = COBBLE_SOLID};
+        body.x = def->origin.x + roll(source, 0, def->columns * def->tile_width);
+        body.y = def->origin.y + roll(source, 0, def->rows * def->tile_height);
+        for (int i = 0; i < 2; i++) {
+            body.width = roll(source, 1, 12 * def->tile_width);
+            body.height = roll(source, 1, 12 * def->tile_height);
+            body.settings.one_way = one_in(source, 4) ? COBBLE_TOP : COBBLE_NO_SIDE;
+            twin_add(both, body);
+        }
+    }
+}
+
 /** Often nearly level, or through the exact corners of cells. */
 static cobble_ray long_ray(dice *source, const cobble_world_def *def) {
     const int32_t sides[2] = {def->tile_width, def->tile_height};
@@ -55,6 +71,8 @@ static void cast_long_rays(uint64_t seed, const void *set) {
     cobble_layers glass;
     twin *both = scatter_tiles(&source, *(const cobble_instruction_set *)set, &glass);
     both->seed = seed;
+    if (one_in(&source, 3))
+        scatter_bodies(both, &source);
     cobble_cast_options options = {.layers = one_in(&source, 3) ? glass | COBBLE_SOLID : 0};
     cobble_ray rays[RAYS];
     for (int i = 0; i < RAYS; i++) {
