@@ -130,13 +130,13 @@ CROWD_INLINE uint32_t quad_signs(cobble_quad lanes) {
     return (uint32_t)_mm_movemask_ps((__m128)lanes);
 }
 
-CROWD_INLINE cobble_bytes bytes_min(cobble_bytes a, cobble_bytes b) {
-    return (cobble_bytes)_mm_min_epu8((__m128i)a, (__m128i)b);
+CROWD_INLINE cobble_octets bytes_min(cobble_octets a, cobble_octets b) {
+    return (cobble_octets)_mm_min_epu8((__m128i)a, (__m128i)b);
 }
 
 /* Stops at 255. */
-CROWD_INLINE cobble_bytes bytes_add_up(cobble_bytes a, cobble_bytes b) {
-    return (cobble_bytes)_mm_adds_epu8((__m128i)a, (__m128i)b);
+CROWD_INLINE cobble_octets bytes_add_up(cobble_octets a, cobble_octets b) {
+    return (cobble_octets)_mm_adds_epu8((__m128i)a, (__m128i)b);
 }
 
 /* X, Y, X, Y. NaN, and what is out of range, become the most negative number. */

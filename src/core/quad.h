@@ -13,7 +13,7 @@
 
 typedef int32_t cobble_quad __attribute__((vector_size(16)));
 typedef uint32_t cobble_unsigned_quad __attribute__((vector_size(16)));
-typedef uint8_t cobble_bytes __attribute__((vector_size(16)));
+typedef uint8_t cobble_octets __attribute__((vector_size(16)));
 typedef uint64_t cobble_words __attribute__((vector_size(16)));
 
 #ifdef __clang__

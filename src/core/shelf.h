@@ -14,7 +14,7 @@
 #ifdef COBBLE_HAS_QUADS
 
 typedef struct cobble_shelf_key {
-    cobble_bytes halves[2];
+    cobble_octets halves[2];
 } cobble_shelf_key;
 
 COBBLE_INLINE cobble_shelf_key cobble_shelf_key_of(cobble_rect area, const cobble_grid *grid) {
@@ -23,13 +23,13 @@ COBBLE_INLINE cobble_shelf_key cobble_shelf_key_of(cobble_rect area, const cobbl
     cobble_unsigned_quad units = (cobble_unsigned_quad)(edges >> grid->unit_bits) << 24;
     units |= units >> 8;
     units |= units >> 16;
-    return (cobble_shelf_key){{(cobble_bytes)COBBLE_SHUFFLE(units, units, 2, 2, 3, 3),
-                               (cobble_bytes)COBBLE_SHUFFLE(units, units, 0, 0, 1, 1)}};
+    return (cobble_shelf_key){{(cobble_octets)COBBLE_SHUFFLE(units, units, 2, 2, 3, 3),
+                               (cobble_octets)COBBLE_SHUFFLE(units, units, 0, 0, 1, 1)}};
 }
 
 COBBLE_INLINE cobble_words cobble_shelf_gaps(const cobble_shelf *shelf, cobble_shelf_key key) {
-    return (cobble_words)((key.halves[0] - (cobble_bytes)cobble_load_quad(shelf->edges)) |
-                          (key.halves[1] - (cobble_bytes)cobble_load_quad(shelf->edges + 2)));
+    return (cobble_words)((key.halves[0] - (cobble_octets)cobble_load_quad(shelf->edges)) |
+                          (key.halves[1] - (cobble_octets)cobble_load_quad(shelf->edges + 2)));
 }
 
 /* A bit for each place that passes: eight for one shelf, and then eight for the other. */

@@ -16,22 +16,22 @@ typedef struct stroll_ground {
     bool has_one_way;
 } stroll_ground;
 
-CROWD_INLINE cobble_bytes bytes_of(int32_t value) {
-    return (cobble_bytes){0} + (uint8_t)value;
+CROWD_INLINE cobble_octets bytes_of(int32_t value) {
+    return (cobble_octets){0} + (uint8_t)value;
 }
 
 /* The tops of a cell's tiles, from that pixel on. */
-CROWD_INLINE cobble_bytes tops_in_cell(const cobble_world *world, uint32_t layers, int32_t column,
-                                       int32_t row, int32_t x, bool *is_odd, bool *has_one_way) {
+CROWD_INLINE cobble_octets tops_in_cell(const cobble_world *world, uint32_t layers, int32_t column,
+                                        int32_t row, int32_t x, bool *is_odd, bool *has_one_way) {
     const cobble_stack *stack = cobble_stack_at(&world->tiles, &world->planes, column, row);
-    cobble_bytes tops = bytes_of(STROLL_DEEPEST);
+    cobble_octets tops = bytes_of(STROLL_DEEPEST);
     for (uint32_t i = 0; i < stack->count; i++) {
         const cobble_tile_kind *kind = &world->tiles.kinds.items[stack->ids[i]];
         if (!(layers >> kind->layer & 1))
             continue;
         *has_one_way |= kind->one_way != COBBLE_NO_SIDE;
         *is_odd |= kind->one_way && kind->one_way != COBBLE_TOP;
-        tops = bytes_min(tops, kind->shape ? (cobble_bytes)cobble_load_quad(kind->shape->tops + x)
+        tops = bytes_min(tops, kind->shape ? (cobble_octets)cobble_load_quad(kind->shape->tops + x)
                                            : bytes_of(0));
     }
     return tops;
@@ -53,10 +53,10 @@ CROWD_INLINE bool survey_ground(const cobble_world *world, uint32_t layers, cobb
             cobble_first_filled(whole) / 2 * height + (whole ? 0 : STROLL_DEEPEST), STROLL_DEEPEST);
         uint64_t shaped = window & (whole - 1) & ~whole;
         for (int32_t x = 0; x < width; x += COBBLE_TOPS_AT_ONCE) {
-            cobble_bytes depths = bytes_of(floor);
+            cobble_octets depths = bytes_of(floor);
             for (uint64_t left = shaped; left; left &= left - 1) {
                 int32_t down = cobble_lowest_bit(left) / 2;
-                cobble_bytes tops =
+                cobble_octets tops =
                     tops_in_cell(world, layers, column, cells[1] + down, x, &is_odd, &has_one_way);
                 depths = bytes_min(depths, bytes_add_up(tops, bytes_of(down * height)));
             }
@@ -100,18 +100,18 @@ CROWD_INLINE int32_t follow_ground(const cobble_world *world, const cobble_body_
         return STROLL_FAILS;
 
     /* Lane i is for the box with its left edge i pixels into the area. */
-    cobble_bytes floors = bytes_of(STROLL_DEEPEST);
+    cobble_octets floors = bytes_of(STROLL_DEEPEST);
     for (int32_t x = 0; x < traits->size[0]; x++)
         floors =
-            bytes_min(floors, (cobble_bytes)cobble_load_quad(ground.depths + area[0] - left + x));
-    const cobble_bytes next =
+            bytes_min(floors, (cobble_octets)cobble_load_quad(ground.depths + area[0] - left + x));
+    const cobble_octets next =
         COBBLE_SHUFFLE(floors, bytes_of(0), 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16);
     /* Climbing into a one-way tile has rules of its own. Going left, the two limits swap. */
     const int32_t climb = ground.has_one_way ? 0 : traits->climb,
                   swap = (climb ^ traits->snap) & backward;
-    const cobble_bytes is_steep =
-        (cobble_bytes)((floors > bytes_add_up(next, bytes_of(climb ^ swap))) |
-                       (next > bytes_add_up(floors, bytes_of(traits->snap ^ swap))));
+    const cobble_octets is_steep =
+        (cobble_octets)((floors > bytes_add_up(next, bytes_of(climb ^ swap))) |
+                        (next > bytes_add_up(floors, bytes_of(traits->snap ^ swap))));
     const int32_t start = reach & backward;
     if (floors[start] != feet - top ||
         (cobble_byte_signs((cobble_words)is_steep) & cobble_low_bits(reach)))
