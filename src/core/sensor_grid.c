@@ -8,6 +8,7 @@ enum {
     CELLS_FOR_EACH_SPOT = 4,
     SPOTS_IN_A_WIDE_CELL = 4,
     SPOTS_SORTED_AT_ONCE = 150000, /* by one thread; more are quicker in strips */
+    SPOTS_CLOSE_AT_HAND = 4000,    /* so many fit in a first-level cache */
     BLIPS_FETCHED_AHEAD = 16,
     ROUNDING_OF_CELLS = 1024, /* the most pixels by which floats can widen one */
     /* How many spots a spot may share a widened cell with, on average. */
@@ -120,7 +121,7 @@ static blip_piece piece_of(const grid_sort *sort, size_t chunk, size_t strip) {
 static void put_piece(const grid_sort *sort, blip_piece piece, uint32_t *next_in_cell) {
     uint32_t count = sort->grid->lanes.count;
     uint32_t *places = sort->grid->spots.items, *ids = places + count + COBBLE_LANES;
-    bool fetches = !sort->in_strips && count > COBBLE_SPOTS_THAT_STAY_CACHED;
+    bool fetches = !sort->in_strips && count > SPOTS_CLOSE_AT_HAND;
     for (const cobble_blip *blip = piece.first; blip < piece.end; blip++) {
         if (fetches && piece.end - blip > BLIPS_FETCHED_AHEAD) {
             size_t near = next_in_cell[blip[BLIPS_FETCHED_AHEAD].reach];
