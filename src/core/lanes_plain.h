@@ -14,7 +14,10 @@ static inline uint32_t plain_inside(const uint32_t *places, const uint32_t *ids,
     COBBLE_NOT_UNROLLED for (uint32_t i = 0; i < COBBLE_LANES; i++) {
         int32_t dx = cobble_low_half(places[i] - circle.centre);
         int32_t dy = cobble_low_half((places[i] >> 16) - (circle.centre >> 16));
-        uint32_t inside = (dx * dx < circle.limit - dy * dy) & (ids[i] != circle.skipped);
+        /* The one sum that overflows wraps, as in the other sets, so that INT32_MAX takes in all.
+         */
+        int32_t squared = (int32_t)((uint32_t)(dx * dx) + (uint32_t)(dy * dy));
+        uint32_t inside = (squared < circle.limit) & (ids[i] != circle.skipped);
         mask |= plain_bits[i] & (0U - inside);
     }
     return mask;

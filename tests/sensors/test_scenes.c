@@ -282,6 +282,18 @@ static void cones_and_detections_are_drawn(void **state) {
     assert_true(lines[0] == 1 && lines[1] == 2);
 }
 
+/* The lanes see coordinates modulo 2^16, where this is the one distance whose square overflows. */
+static void a_vast_radius_sees_half_the_lanes_range_on_both_axes(void **state) {
+    close_scene(state);
+    cobble_world_def def = {.tile_width = 16, .tile_height = 16, .instruction_set = COBBLE_PLAIN_C};
+    assert_ok(cobble_world_create(&def, &world, NULL));
+    assert_ok(cobble_type_define(world, "Prey", 0, &prey));
+    sensor_at(0, 0, COBBLE_RADAR, hunting(100000));
+    sensor_at(0, 0, COBBLE_COLLISION_RADAR, hunting(100000));
+    box_at(32768, 32768, 1);
+    expect_step("EE");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCENE(fast_trigger),
@@ -295,6 +307,7 @@ int main(void) {
         SCENE(events_that_a_hook_stopped_come_first),
         SCENE(defaults_check_at_every_fifth_step),
         SCENE(closer_is_strict_and_exact),
+        SCENE(a_vast_radius_sees_half_the_lanes_range_on_both_axes),
         SCENE(a_removed_target_leaves_by_its_own_handle),
         SCENE(cones_and_detections_are_drawn),
     };
