@@ -72,17 +72,31 @@ typedef struct lanes_scan {
 
 /* Boxes and discs are tested in plain loops, which compilers vectorise for each instruction set. */
 
-COBBLE_INLINE uint32_t boxes_inside(cobble_lanes_find *find, const uint32_t *places,
-                                    const uint32_t *steps, cobble_lane_circle circle) {
-    uint32_t inside[COBBLE_LANES];
+COBBLE_INLINE int16_t half_at(const uint32_t *places, size_t i) {
+    int16_t half;
+    memcpy(&half, (const char *)places + i * sizeof half, sizeof half);
+    return half;
+}
+
+/* A box is inside if the gap from it to the centre is, as a point, inside a circle about 0, 0. */
+COBBLE_INLINE uint32_t boxes_inside(cobble_lanes_inside *inside, const uint32_t *places,
+                                    const uint32_t *ids, const uint32_t *steps,
+                                    cobble_lane_circle circle) {
+    union {
+        uint32_t places[COBBLE_LANES];
+        int16_t halves[2 * COBBLE_LANES];
+    } gaps;
     COBBLE_NOT_UNROLLED for (size_t i = 0; i < COBBLE_LANES; i++) {
-        int32_t dx = cobble_low_half(circle.centre - places[i]);
-        int32_t dy = cobble_low_half((circle.centre >> 16) - (places[i] >> 16));
-        dx -= cobble_clamp(dx, 0, (int32_t)(steps[i] & 0xFFFF));
-        dy -= cobble_clamp(dy, 0, (int32_t)(steps[i] >> 16));
-        inside[i] = 0U - (dx * dx < circle.limit - dy * dy || circle.limit == INT32_MAX);
+        gaps.places[i] = circle.centre;
     }
-    return find(inside, UINT32_MAX);
+    COBBLE_NOT_UNROLLED for (size_t i = 0; i < 2 * (size_t)COBBLE_LANES; i++) {
+        int16_t apart = (int16_t)(gaps.halves[i] - half_at(places, i)), step = half_at(steps, i);
+        int16_t within = apart < 0 ? 0 : apart;
+        within = within < step ? within : step;
+        gaps.halves[i] = (int16_t)(apart - within);
+    }
+    circle.centre = 0;
+    return inside(gaps.places, ids, circle);
 }
 
 /* Takes in the discs that are too near the edge to tell, and notes them. */
@@ -121,9 +135,9 @@ COBBLE_INLINE uint32_t test_lanes(cobble_lanes_inside *inside, cobble_lanes_find
         cobble_lane_circle coarse = {scan->coarse_centre, limit, circle.skipped};
         return inside(places, ids, circle) & inside(extras, ids, coarse) & lanes;
     }
-    lanes &= ~find(ids, circle.skipped);
     if (scan->kind == COBBLE_BOXES)
-        return boxes_inside(find, places, extras, circle) & lanes;
+        return boxes_inside(inside, places, ids, extras, circle) & lanes;
+    lanes &= ~find(ids, circle.skipped);
     uint32_t doubts;
     lanes &= discs_inside(find, places, extras, circle, &doubts);
     scan->doubts |= doubts & lanes;
