@@ -26,7 +26,7 @@ typedef struct squad_search {
 static size_t choose_due(const cobble_sensor_page *page, const cobble_squad *squad,
                          cobble_lookouts *restrict chosen) {
     const cobble_lookouts *all = &page->tables->lookouts;
-    uint8_t picks[COBBLE_PAGE_SENSORS];
+    uint8_t picks[COBBLE_PAGE_SENSORS] = {0};
     size_t count = 0;
     for (size_t i = squad->first; i < squad->end; i++) {
         picks[count] = (uint8_t)i;
@@ -85,7 +85,7 @@ static cobble_errand errand_for(const void *from, size_t size, size_t probes) {
 }
 
 /* In a large crowd none of this is cached, and the scan has time to wait for it. */
-static void plan_errands(const cobble_page_check *check, cobble_probes *probes) {
+static void plan_errands(const cobble_page_check *check, size_t due, cobble_probes *probes) {
     const cobble_sensing *sensing = check->sensing;
     const cobble_holdings *before = check->before, *after = check->after;
     const cobble_sensor_page *next = check->page;
@@ -94,10 +94,9 @@ static void plan_errands(const cobble_page_check *check, cobble_probes *probes) 
     size_t held = before->ids.count * sizeof *before->ids.items;
     COBBLE_PREFETCH(&sensing->sensors.items[next->squads.items->leader].rules);
     cobble_fetch_all(check->page->changes.items, check->page->changes.count * sizeof(uint32_t));
-    probes->errands[0] = errand_for(before->ids.items, held, probes->count);
-    probes->errands[1] = errand_for(after->ids.items, held, probes->count);
-    probes->errands[2] =
-        errand_for(next->tables, offsetof(cobble_page_tables, generations), probes->count);
+    probes->errands[0] = errand_for(before->ids.items, held, due);
+    probes->errands[1] = errand_for(after->ids.items, held, due);
+    probes->errands[2] = errand_for(next->tables, offsetof(cobble_page_tables, generations), due);
 }
 
 /* A limit that takes in whatever is less than span + 1 from a spot of the grid. */
@@ -278,7 +277,7 @@ static bool search_squad(const cobble_page_check *check, const cobble_squad *squ
     search.exact = search.outset == COBBLE_NONE;
     search.scans = 0;
     aim_squad(check, squad, &search);
-    plan_errands(check, &search.probes);
+    plan_errands(check, squad->due, &search.probes);
     for (uint32_t i = 0; i < search.rules->types; i++) {
         const cobble_channel *channel = cobble_channel_find(sensing, search.rules, search.outset,
                                                             cobble_rules_types(search.rules)[i]);

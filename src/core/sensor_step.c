@@ -107,15 +107,15 @@ static void drop_delivered(cobble_sensing *sensing) {
 }
 
 /*
- * In a large crowd, neither a page's changes nor what they name is cached. This fetches both, for
- * the pages to come, from an array by id.
+ * In a large crowd, neither a page's changes nor what they name in an array by id is cached. This
+ * fetches both for the pages to come. Unless it is inlined, gcc drops it as doing nothing.
  */
-static void fetch_changes(const step_job *job, size_t number, const void *items, size_t size) {
-    if (number + 3 >= job->pages ||
-        job->world->sensing->targets.count < COBBLE_SPOTS_THAT_STAY_CACHED)
+COBBLE_INLINE void fetch_changes(const step_job *job, size_t number, const void *items,
+                                 size_t size) {
+    const cobble_sensing *sensing = job->world->sensing;
+    if (number + 3 >= job->pages || sensing->targets.count < COBBLE_SPOTS_THAT_STAY_CACHED)
         return;
-    const cobble_sensor_page *next = &job->world->sensing->pages.items[number + 1];
-    const cobble_sensor_page *later = next + 2;
+    const cobble_sensor_page *next = &sensing->pages.items[number + 1], *later = next + 2;
     cobble_fetch_all(later->changes.items, later->changes.count * sizeof *later->changes.items);
     for (size_t i = 0; i < next->changes.count; i++)
         COBBLE_PREFETCH((const char *)items + next->changes.items[i] % COBBLE_MAX_IDS * size);
