@@ -6,7 +6,7 @@
 #include "lanes_x86.h"
 
 #define DEFINE_SCAN(set, attributes, name, usual, large)                                           \
-    attributes static COBBLE_NOINLINE size_t set##_scan_##name(                                    \
+    static COBBLE_NOINLINE size_t attributes set##_scan_##name(                                    \
         const cobble_lane_grid *grid, cobble_probes *probes, cobble_catch *catches, size_t room,   \
         uint32_t *ends) {                                                                          \
         return scan_with(set##_inside, set##_find, *grid, usual, large, probes, catches, room,     \
@@ -25,11 +25,11 @@
                     ? set##_scan_large                                                             \
                     : set##_scan_small)(grid, probes, catches, room, ends);                        \
     }                                                                                              \
-    attributes static void set##_haul(const uint32_t *values, const cobble_catch *catches,         \
+    static void attributes set##_haul(const uint32_t *values, const cobble_catch *catches,         \
                                       size_t count, uint32_t *out) {                               \
         haul_with(set##_pack, values, catches, count, out);                                        \
     }                                                                                              \
-    attributes static void set##_compare(cobble_id_lists before, cobble_id_lists now,              \
+    static void attributes set##_compare(cobble_id_lists before, cobble_id_lists now,              \
                                          uint32_t count, cobble_differences *differences) {        \
         compare_with(set##_equal, set##_find, set##_pack, before, now, count, differences);        \
     }
