@@ -67,7 +67,7 @@ COBBLE_INLINE bool in_range(const cobble_rules *rules, cobble_sensor_kind kind, 
     return inside & (!has_cone || in_cone(rules, cobble_point_minus(profile->point, centre)));
 }
 
-static cobble_point from_corner(cobble_rect pixels, cobble_point point) {
+static cobble_point within_box(cobble_rect pixels, cobble_point point) {
     return (cobble_point){point.x - pixels.low[0], point.y - pixels.low[1]};
 }
 
@@ -119,7 +119,7 @@ static bool passed_through(const cobble_world *world, const cobble_viewer *viewe
     cobble_point start = cobble_point_plus(viewer->centre, motion);
     uint8_t held = is_held(reach, id);
     if (held && in_range(rules, kind, rules->has_cone, start, &profile, reach, held) &&
-        (!mask || mask_in_reach(mask, from_corner(profile.pixels, start), reach->limits[held])))
+        (!mask || mask_in_reach(mask, within_box(profile.pixels, start), reach->limits[held])))
         return false;
     double moment;
     if (!cobble_sweep_meets(viewer, &profile, mask, motion, reach->radii[held] + profile.radius,
@@ -175,7 +175,7 @@ static uint64_t judge_masks(const cobble_world *world, const cobble_viewer *view
         uint32_t slot = world->sensing->targets.items[ids[i]].index;
         masks[i] = world->bodies.extras[slot].mask;
         cobble_fetch((uintptr_t)masks[i] + offsetof(cobble_shape, bounds));
-        at[i] = from_corner(cobble_slot_collider(&world->bodies, slot), viewer->centre);
+        at[i] = within_box(cobble_slot_collider(&world->bodies, slot), viewer->centre);
         unsure |= (uint64_t)(masks[i] != NULL) << i;
     }
     for (uint64_t rest = unsure; rest; rest &= rest - 1) {
