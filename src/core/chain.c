@@ -80,52 +80,52 @@ static bool is_victim(const cobble_world *world, uint32_t mover, cobble_way way,
     return body_refuses(world, mover, slot, cobble_way_reversed(way));
 }
 
-typedef struct neighbour_search {
+typedef struct chain_search {
     cobble_pushing *pushing;
     uint32_t slot;
     cobble_way way;
     cobble_rect box;
     bool flag;
-} neighbour_search;
+} chain_search;
 
 static bool is_foremost_support(void *context, const cobble_blocker *blocker) {
-    const neighbour_search *search = context;
+    const chain_search *search = context;
     const cobble_body_extras *extras = search->pushing->world->bodies.extras;
     return (blocker->kind != COBBLE_HIT_BODY ||
             extras[blocker->id].birth < extras[search->slot].birth) &&
            cobble_steps_before(blocker, &search->box, COBBLE_GO_DOWN, 1) == 0;
 }
 
-static void list_neighbour(cobble_pushing *pushing, uint32_t slot) {
+static void list_in_chain(cobble_pushing *pushing, uint32_t slot) {
     cobble_keyed entry = {pushing->world->bodies.extras[slot].birth, slot};
     PUSH_APPEND(pushing, neighbours, entry);
 }
 
 static bool list_if_rider(void *context, uint32_t slot) {
-    const neighbour_search *search = context;
+    const chain_search *search = context;
     const cobble_world *world = search->pushing->world;
     if ((world->bodies.traits[slot].flags & COBBLE_TOP_DOWN) ||
         !body_refuses(world, search->slot, slot, COBBLE_GO_DOWN))
         return false;
     cobble_mover mover;
-    neighbour_search supports = *search;
+    chain_search supports = *search;
     supports.box = cobble_mover_of_body(&mover, world, slot);
     if (supports.box.high[1] == search->box.low[1] &&
         !cobble_mover_visit(&mover, cobble_rect_ahead(supports.box, COBBLE_GO_DOWN, 1),
                             is_foremost_support, &supports))
-        list_neighbour(search->pushing, slot);
+        list_in_chain(search->pushing, slot);
     return false;
 }
 
 /* With the flag set, it lists only bodies that have come into the way since the last listing. */
 static bool list_if_victim(void *context, uint32_t slot) {
-    const neighbour_search *search = context;
+    const chain_search *search = context;
     cobble_pushing *pushing = search->pushing;
     if (is_victim(pushing->world, search->slot, search->way, slot) &&
         !(search->flag &&
           (cobble_rects_overlap(search->box, cobble_slot_collider(&pushing->world->bodies, slot)) ||
            cobble_push_mark_of(pushing, slot)->stuck_ways >> search->way & 1)))
-        list_neighbour(pushing, slot);
+        list_in_chain(pushing, slot);
     return false;
 }
 
@@ -134,7 +134,7 @@ static void list_neighbours(cobble_pushing *pushing, uint32_t slot, cobble_way w
     cobble_world *world = pushing->world;
     if (world->bodies.traits[slot].layer == COBBLE_UNLAYERED)
         return;
-    neighbour_search search = {pushing, slot, way, cobble_slot_pixels(&world->bodies, slot), flag};
+    chain_search search = {pushing, slot, way, cobble_slot_pixels(&world->bodies, slot), flag};
     size_t first = pushing->neighbours.count;
     cobble_index_search(&world->index, COBBLE_ALL_LAYERS, cobble_rect_ahead(search.box, way, 1),
                         list, &search);
@@ -143,7 +143,7 @@ static void list_neighbours(cobble_pushing *pushing, uint32_t slot, cobble_way w
 
 /* With the flag set, bodies that it can push do not count. */
 static bool refuses_task(void *context, const cobble_blocker *blocker) {
-    const neighbour_search *search = context;
+    const chain_search *search = context;
     return cobble_steps_before(blocker, &search->box, search->way, 1) == 0 &&
            !(search->flag && blocker->kind == COBBLE_HIT_BODY &&
              is_victim(search->pushing->world, search->slot, search->way, blocker->id));
@@ -152,9 +152,9 @@ static bool refuses_task(void *context, const cobble_blocker *blocker) {
 static bool is_step_refused(cobble_pushing *pushing, const cobble_push_task *task, cobble_way way,
                             bool before_pushing) {
     cobble_mover mover;
-    neighbour_search search = {pushing, task->slot, way,
-                               cobble_mover_of_body(&mover, pushing->world, task->slot),
-                               before_pushing};
+    chain_search search = {pushing, task->slot, way,
+                           cobble_mover_of_body(&mover, pushing->world, task->slot),
+                           before_pushing};
     return cobble_room(&mover, &search.box, way) == 0 ||
            (task->role != COBBLE_PUSHER &&
             cobble_mover_visit(&mover, cobble_rect_ahead(search.box, way, 1), refuses_task,
