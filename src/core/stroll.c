@@ -102,8 +102,8 @@ CROWD_INLINE int32_t follow_ground(const cobble_world *world, const cobble_body_
     /* Lane i is for the box with its left edge i pixels into the area. */
     cobble_octets floors = bytes_of(STROLL_DEEPEST);
     for (int32_t x = 0; x < traits->size[0]; x++)
-        floors =
-            bytes_min(floors, (cobble_octets)cobble_load_quad(ground.depths + area[0] - left + x));
+        floors = bytes_min(floors,
+                           (cobble_octets)cobble_load_quad(ground.depths + (area[0] - left + x)));
     const cobble_octets next =
         COBBLE_SHUFFLE(floors, bytes_of(0), 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16);
     /* Climbing into a one-way tile has rules of its own. Going left, the two limits swap. */
