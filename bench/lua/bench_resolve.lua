@@ -37,19 +37,21 @@ local function race(workload, calls, body, heightmaps, wrap)
             cells[row][column] = cells[row][column] and (random(1, 5) == 1 and 2 or 1)
         end
     end
-    local contenders = {}
-    for i, class in ipairs { open(), harness.optional "tilecollider" } do
-        local results = {}
-        local run = load(LOOP:format(body))(class, cells, heightmaps, xs, ys, results)
-        contenders[i] = {
-            name = i == 1 and "cobble" or "tilecollider",
-            run = wrap and wrap(run) or run,
-            results = results,
-        }
-    end
-    harness.race(workload, calls * COUNT, 21, contenders)
+    local raced = harness.race_copies(workload, calls * COUNT, 21, function()
+        local contenders = {}
+        for i, class in ipairs { open(), harness.optional "tilecollider" } do
+            local results = {}
+            local run = load(LOOP:format(body))(class, cells, heightmaps, xs, ys, results)
+            contenders[i] = {
+                name = i == 1 and "cobble" or "tilecollider",
+                run = wrap and wrap(run) or run,
+                results = results,
+            }
+        end
+        return contenders
+    end)
     for i = 1, COUNT do
-        assert(contenders[1].results[i] == contenders[#contenders].results[i], "results differ")
+        assert(raced[1].results[i] == raced[#raced].results[i], "results differ")
     end
 end
 

@@ -31,13 +31,18 @@ end
 ---@field prepare fun()? not timed; comes before each run
 ---@field every integer? a slow contender may run only every so many rounds
 
---- Runs the contenders in turn, after a round to warm up, and prints the median for one unit.
----@param workload string
+---@param values number[]
+---@return number
+local function median(values)
+    table.sort(values)
+    return values[math.ceil(#values / 2)]
+end
+
 ---@param units number
 ---@param rounds integer
 ---@param contenders harness.Contender[]
 ---@return number[] medians
-function harness.race(workload, units, rounds, contenders)
+local function time_in_turn(units, rounds, contenders)
     local times = {}
     collectgarbage()
     for round = 0, rounds do
@@ -54,12 +59,56 @@ function harness.race(workload, units, rounds, contenders)
             end
         end
     end
-    for i, contender in ipairs(contenders) do
-        table.sort(times[i])
-        times[i] = times[i][math.ceil(#times[i] / 2)]
-        print(("row,%s%s,%s,%.2f"):format(prefix, workload, contender.name, times[i]))
+    for i = 1, #times do
+        times[i] = median(times[i])
     end
     return times
+end
+
+---@param workload string
+---@param contender harness.Contender
+---@param time number
+local function print_row(workload, contender, time)
+    print(("row,%s%s,%s,%.2f"):format(prefix, workload, contender.name, time))
+end
+
+--- Runs the contenders in turn, after a round to warm up, and prints the median for one unit.
+---@param workload string
+---@param units number
+---@param rounds integer
+---@param contenders harness.Contender[]
+---@return number[] medians
+function harness.race(workload, units, rounds, contenders)
+    local times = time_in_turn(units, rounds, contenders)
+    for i, contender in ipairs(contenders) do
+        print_row(workload, contender, times[i])
+    end
+    return times
+end
+
+--- As race, for contenders written in Lua. Which traces LuaJIT grows depends on where their code
+--- lies in memory, so there this takes the median over several fresh copies.
+---@param workload string
+---@param units number
+---@param rounds integer
+---@param load_contenders fun(): harness.Contender[]
+---@return harness.Contender[] contenders the last copies
+function harness.race_copies(workload, units, rounds, load_contenders)
+    local times, copies = {}, {}
+    for copy = 1, jit and 15 or 1 do
+        if jit then
+            jit.flush()
+        end
+        copies[copy] = load_contenders()
+        for i, time in ipairs(time_in_turn(units, rounds, copies[copy])) do
+            times[i] = times[i] or {}
+            times[i][copy] = time
+        end
+    end
+    for i, contender in ipairs(copies[1]) do
+        print_row(workload, contender, median(times[i]))
+    end
+    return copies[#copies]
 end
 
 --- Times Cobble alone, if the workload is wanted. `build` gives the units of a run, and the run.
