@@ -11,14 +11,12 @@ static size_t body_block_bytes(size_t capacity) {
 
 void cobble_bodies_copy(cobble_bodies *to, const cobble_bodies *from) {
     size_t slots = from->slots;
-    if (slots && to->revision != from->revision) {
-        memcpy(to->extras, from->extras, slots * sizeof *to->extras);
-        memcpy(to->traits, from->traits, slots * sizeof *to->traits);
+    if (to->revision != from->revision) {
+        cobble_copy(to->extras, from->extras, slots * sizeof *to->extras);
+        cobble_copy(to->traits, from->traits, slots * sizeof *to->traits);
     }
-    if (slots) {
-        memcpy(to->motions, from->motions, slots * sizeof *to->motions);
-        memcpy(to->positions, from->positions, slots * sizeof *to->positions);
-    }
+    cobble_copy(to->motions, from->motions, slots * sizeof *to->motions);
+    cobble_copy(to->positions, from->positions, slots * sizeof *to->positions);
     to->slots = from->slots;
     to->first_free = from->first_free;
     to->masked = from->masked;

@@ -25,6 +25,17 @@ void cobble_release(cobble_world *world, void *block, size_t size) {
         world->def.allocator.resize(world->def.allocator.context, block, size, 0);
 }
 
+/*
+ * Above 2 KiB glibc may use `rep movsb`, which on AMD Zen is many times slower when the two blocks
+ * start at nearly the same place in a page. GCC would turn a bounded memcpy into the same thing.
+ */
+void cobble_copy(void *to, const void *from, size_t size) {
+    const size_t piece = 2048;
+    for (size_t done = 0; done < size; done += piece)
+        memmove((char *)to + done, (const char *)from + done,
+                size - done < piece ? size - done : piece);
+}
+
 bool cobble_grow(cobble_world *world, void *items, size_t *capacity, size_t needed,
                  size_t item_size) {
     size_t grown = *capacity + *capacity / 2 + 8;

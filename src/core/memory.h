@@ -11,6 +11,9 @@ cobble_allocator cobble_allocator_or_default(cobble_allocator allocator);
 void *cobble_allocate(cobble_world *world, size_t size);
 void cobble_release(cobble_world *world, void *block, size_t size);
 
+/* memcpy for large blocks. With a size of 0, the pointers may be NULL. */
+void cobble_copy(void *to, const void *from, size_t size);
+
 #define COBBLE_ARRAY(type)                                                                         \
     struct {                                                                                       \
         type *items; /* NOLINT(bugprone-macro-parentheses) */                                      \

@@ -14,9 +14,9 @@ typedef struct sensing_tape {
 
 static void tape_bytes(sensing_tape *tape, void *bytes, size_t size) {
     if (size && tape->mode == TAPE_SAVE)
-        memcpy(tape->block + tape->at, bytes, size);
+        cobble_copy(tape->block + tape->at, bytes, size);
     if (size && tape->mode == TAPE_LOAD)
-        memcpy(bytes, tape->block + tape->at, size);
+        cobble_copy(bytes, tape->block + tape->at, size);
     tape->at += size;
 }
 
