@@ -109,7 +109,8 @@ function(cobble_lua_command lua result)
     endif()
     execute_process(COMMAND ${CMAKE_C_COMPILER} -print-file-name=${runtime}
                     OUTPUT_VARIABLE runtime OUTPUT_STRIP_TRAILING_WHITESPACE)
-    list(APPEND command LD_PRELOAD=${runtime})
+    # LeakSanitizer guesses the bounds of a module's thread-local data, and crashes when it is wrong.
+    list(APPEND command LD_PRELOAD=${runtime} ASAN_OPTIONS=intercept_tls_get_addr=0)
   endif()
   if(NOT ARGN)
     set(ARGN ${COBBLE_PROGRAM_${lua}})
