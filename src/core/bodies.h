@@ -4,6 +4,7 @@
 
 #include "cobble/body.h"
 #include "memory.h"
+#include "quad.h"
 #include "shape.h"
 
 #define COBBLE_NO_SLOT UINT32_MAX
@@ -87,6 +88,15 @@ static inline cobble_rect cobble_slot_collider(const cobble_bodies *bodies, uint
     return cobble_rect_of(at.x + traits->offset[0], at.y + traits->offset[1], traits->size[0],
                           traits->size[1]);
 }
+
+#ifdef COBBLE_HAS_QUADS
+/* The same, in one vector. */
+COBBLE_INLINE cobble_quad cobble_collider_quad(const cobble_bodies *bodies, size_t slot) {
+    const cobble_body_traits *traits = &bodies->traits[slot];
+    return cobble_load_twice(traits->offset) + (cobble_load_quad(traits) & QUAD_IS_HIGH) +
+           cobble_load_twice(&bodies->positions[slot]);
+}
+#endif
 
 /* The collider, or else the pixel at the body's position. */
 static inline cobble_rect cobble_slot_pixels(const cobble_bodies *bodies, uint32_t slot) {

@@ -33,10 +33,6 @@ CROWD_INLINE crowd_ints crowd_load(const void *from) {
     return lanes;
 }
 
-CROWD_INLINE crowd_ints crowd_unless_zero(crowd_ints test, crowd_ints value) {
-    return value & (test != 0);
-}
-
 CROWD_INLINE crowd_reals crowd_real(crowd_ints whole) {
     return __builtin_convertvector(whole, crowd_reals);
 }

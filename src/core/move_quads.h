@@ -16,14 +16,9 @@
 #undef LANES
 #undef LANES_INLINE
 
-#define QUAD_IS_HIGH ((cobble_quad){0, 0, -1, -1})
-
 /* The box's first and last pixels, from the map's corner. */
 CROWD_INLINE cobble_quad quad_box(const cobble_world *world, size_t slot) {
-    const cobble_body_traits *traits = &world->bodies.traits[slot];
-    return cobble_load_twice(traits->offset) + (cobble_load_quad(traits) & QUAD_IS_HIGH) -
-           cobble_load_quad(world->planes.corner) +
-           cobble_load_twice(&world->bodies.positions[slot]);
+    return cobble_collider_quad(&world->bodies, slot) - cobble_load_quad(world->planes.corner);
 }
 
 /* Negative in some lane if either amount is more than so many pixels. */
@@ -65,7 +60,6 @@ CROWD_INLINE void quad_record(const cobble_bodies *bodies, size_t slot, quad_out
     memcpy(&bodies->motions[slot], &motion, sizeof motion);
     memcpy(position, &end, sizeof *position);
     if (!COBBLE_RARELY(!result)) {
-
         uint16_t bytes = (hits & 3) * 0x81 & 0x101;
         memcpy(result, &end, sizeof *position);
         memcpy((char *)result + offsetof(cobble_move, hit_x), &bytes, sizeof bytes);

@@ -22,6 +22,9 @@ typedef uint64_t cobble_words __attribute__((vector_size(16)));
 #define COBBLE_SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (__typeof__(a)){__VA_ARGS__})
 #endif
 
+/* The lanes that hold a rectangle's high edges. */
+#define QUAD_IS_HIGH ((cobble_quad){0, 0, -1, -1})
+
 COBBLE_INLINE cobble_quad cobble_load_quad(const void *from) {
     cobble_quad quad;
     memcpy(&quad, from, sizeof quad);

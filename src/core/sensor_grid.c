@@ -79,6 +79,7 @@ static void place_chunk(void *context, size_t number, size_t task) {
     cobble_blip *blips = sort->blips + number * COBBLE_CHUNK_BLIPS;
     size_t count = cobble_smaller(shape.count - number * COBBLE_CHUNK_BLIPS, COBBLE_CHUNK_BLIPS);
     uint16_t *strips = sort->grids->chunks.items[number].strips;
+    /* One loop for each case, so that neither has a test inside. */
     for (size_t i = 0; !shape.fold && i < count; i++)
         blips[i].reach = cell_of_blip(&shape, &blips[i]);
     for (size_t i = 0; shape.fold && i < count; i++)

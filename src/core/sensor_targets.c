@@ -221,8 +221,8 @@ uint32_t cobble_outset_join(cobble_world *world) {
         i = spare_outset(world, world->bodies.slots);
         outsets[i].step = sensing->header.steps;
         outsets[i].starts.count = world->bodies.slots;
-        memcpy(outsets[i].starts.items, world->bodies.positions,
-               world->bodies.slots * sizeof(cobble_point));
+        cobble_copy(outsets[i].starts.items, world->bodies.positions,
+                    world->bodies.slots * sizeof(cobble_point));
     }
     outsets[i].users++;
     return (uint32_t)i;

@@ -76,9 +76,7 @@ COBBLE_INLINE bool cobble_block_goes_on(const cobble_shelf_block *block) {
 /* Whether the body's collider overlaps the area. With none it may say either. */
 COBBLE_INLINE bool cobble_slot_meets(const cobble_bodies *bodies, uint32_t slot,
                                      cobble_quad edges) {
-    const cobble_quad is_high = {0, 0, -1, -1}, collider = cobble_load_quad(&bodies->traits[slot]);
-    cobble_quad box = cobble_load_twice(&bodies->positions[slot]) +
-                      COBBLE_SHUFFLE(collider, collider, 0, 1, 0, 1) + (collider & is_high);
+    const cobble_quad box = cobble_collider_quad(bodies, slot);
     return cobble_byte_signs((cobble_words)(COBBLE_SHUFFLE(box, edges, 0, 1, 4, 5) <
                                             COBBLE_SHUFFLE(box, edges, 6, 7, 2, 3))) == 0xFFFF;
 }
